@@ -1,0 +1,163 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Poll\Internal;
+
+use Closure;
+use NotifyHandle;
+use PollContext;
+use PollWatcher;
+use SignalHandle;
+use SplQueue;
+
+/**
+ * The signals of one loop.
+ *
+ * A signal takes one of two routes. Normally an exclusive SignalHandle catches it. Behind that stands a pcntl handler,
+ * as on the stock loops, for programs that save, call or put back a handler, for a forked child that has not used the
+ * loop yet, and for the signals that a SignalHandle refuses.
+ *
+ * Either way a watcher turns ready. The loop passes it to receive(), and then calls next() until that gives null.
+ *
+ * @internal
+ */
+final class Signals
+{
+    /** A SignalHandle refuses these where they report a crash or PHP's time limit, but pcntl takes them. */
+    private const LEFT_TO_PCNTL = ['SIGPROF', 'SIGALRM', 'SIGRTMIN', 'SIGSEGV', 'SIGBUS', 'SIGFPE', 'SIGILL'];
+
+    /** @var array<int, ?PollWatcher> by signal; null where only pcntl catches it */
+    private array $watchers = [];
+
+    /** @var SplQueue<array{int, int|false}> each signal with the process that got it */
+    private readonly SplQueue $queue;
+
+    /** Ready while the queue has entries, so that none is stranded when a listener throws. */
+    private ?NotifyHandle $waker = null;
+
+    /** What pcntl's handler calls. Null without pcntl. */
+    private ?Closure $receiver = null;
+
+    /**
+     * @param mixed $data the data of every watcher that this adds, by which the loop knows them
+     * @param ?Closure(int): void $atOnce gets what comes through pcntl, in place of the queue
+     */
+    public function __construct(
+        private readonly PollContext $context,
+        private readonly mixed $data,
+        private readonly ?Closure $atOnce = null,
+    ) {
+        $this->queue = new SplQueue();
+    }
+
+    public function __destruct()
+    {
+        foreach (\array_keys($this->watchers) as $signal) {
+            $this->unwatch($signal);
+        }
+    }
+
+    /**
+     * Catches a signal in place of its present handler. If it is watched already, nothing changes.
+     *
+     * @throws \ValueError if it is no signal, or cannot be caught
+     */
+    public function watch(int $signal): void
+    {
+        if (\array_key_exists($signal, $this->watchers)) {
+            return;
+        }
+        $handle = self::createHandle($signal);
+        if ($this->waker === null) {
+            $this->prepare();
+        }
+        $this->watchers[$signal] = null;
+        try {
+            if ($this->receiver !== null) {
+                PcntlHandlers::subscribe($signal, $this->receiver);
+            }
+            if ($handle !== null) {
+                $this->watchers[$signal] = $this->context->add($handle, \POLL_EVENT_READ, $this->data);
+            }
+        } catch (\Throwable $refusal) {
+            $this->unwatch($signal);
+            throw $refusal;
+        }
+    }
+
+    /** The earlier handler returns, unless the program has installed another since. */
+    public function unwatch(int $signal): void
+    {
+        if (!\array_key_exists($signal, $this->watchers)) {
+            return;
+        }
+        $watcher = $this->watchers[$signal];
+        unset($this->watchers[$signal]);
+        $watcher?->remove();
+        if ($this->receiver !== null && PcntlHandlers::unsubscribe($signal, $this->receiver) && $watcher !== null) {
+            // pcntl has also displaced any SignalHandle that the program watches. This puts it back in front.
+            try {
+                $this->context->add($watcher->getHandle(), \POLL_EVENT_READ)->remove();
+            } catch (\PollException) {
+                // Out of descriptors, in a forked child.
+            }
+        }
+    }
+
+    /** Takes in what one of this object's watchers has to report. */
+    public function receive(PollWatcher $watcher): void
+    {
+        $handle = $watcher->getHandle();
+        if ($handle instanceof SignalHandle && $watcher->isActive()) {
+            foreach ($handle->getDelivered() as $signal) {
+                $this->queue->enqueue([$signal, \getmypid()]);
+                $this->waker?->notify();
+            }
+        }
+    }
+
+    /** The oldest signal that waits. Call it right before the listeners: a forked child gets none of its parent's. */
+    public function next(): ?int
+    {
+        while (!$this->queue->isEmpty()) {
+            [$signal, $process] = $this->queue->dequeue();
+            if ($process === \getmypid() && \array_key_exists($signal, $this->watchers)) {
+                return $signal;
+            }
+        }
+        $this->waker?->clear();
+
+        // An asynchronous handler may have come in between.
+        return $this->queue->isEmpty() ? null : $this->next();
+    }
+
+    private static function createHandle(int $signal): ?SignalHandle
+    {
+        try {
+            return new SignalHandle([$signal], true);
+        } catch (\ValueError $refusal) {
+            $numbers = \array_map(\constant(...), \array_filter(self::LEFT_TO_PCNTL, \defined(...)));
+
+            return PcntlHandlers::isAvailable() && \in_array($signal, $numbers, true) ? null : throw $refusal;
+        }
+    }
+
+    /** Waits for the first signal, so that a loop without any spends no descriptor. */
+    private function prepare(): void
+    {
+        [$waker, $queue, $atOnce] = [new NotifyHandle(), $this->queue, $this->atOnce];
+        $this->context->add($waker, \POLL_EVENT_READ, $this->data);
+        $this->waker = $waker;
+        if (PcntlHandlers::isAvailable()) {
+            $this->receiver = static function (int $signal) use ($waker, $queue, $atOnce): void {
+                if ($atOnce === null) {
+                    $queue->enqueue([$signal, \getmypid()]);
+                }
+                // For $atOnce too: the loop may be about to block, and a listener may stop it.
+                $waker->notify();
+                $atOnce?->__invoke($signal);
+            };
+        }
+    }
+}
