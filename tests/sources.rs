@@ -12,9 +12,9 @@ use poll::reactor::{Reactor, Source};
 use poll::source::Watchable;
 use poll::source::notify::{Notifier, notify_token};
 
-fn watching<W: Watchable>(kind: Kind, source: &Rc<W>) -> Reactor<W::Watch> {
+fn watching<W: Watchable>(kind: Kind, source: &Rc<W>) -> Reactor<W::Source> {
     let mut reactor = Reactor::open(kind).unwrap();
-    let (target, watch) = Rc::clone(source).watch().unwrap();
+    let (target, watch) = Rc::clone(source).source().unwrap();
     reactor.register(target, Events::READ, watch).unwrap();
     reactor
 }
@@ -117,7 +117,7 @@ mod unix {
         let own = signals(libc::SIGUSR1);
         let mut reactor = watching(Kind::best(), &own);
         disturbed_by(
-            || drop(signals(libc::SIGUSR1).watch().unwrap()),
+            || drop(signals(libc::SIGUSR1).source().unwrap()),
             || {
                 for _ in 0..2000 {
                     raise(libc::SIGUSR1);
@@ -134,7 +134,7 @@ mod unix {
         let (_reactor, token) = (watching(Kind::best(), &own), notifier.token());
         let in_child = || {
             let fresh = signals(libc::SIGUSR2);
-            let _watch = Rc::clone(&fresh).watch().unwrap();
+            let _watch = Rc::clone(&fresh).source().unwrap();
             raise(libc::SIGUSR2);
             notify_token(token) && fresh.drain().unwrap() == [libc::SIGUSR2]
         };

@@ -1,11 +1,13 @@
 //! Linux's epoll(7).
 
 use std::io;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::ptr;
 use std::time::Duration;
 
-use super::{Backend, Descriptor, Event, Kind, Token, check, milliseconds, timespec};
+use rustix::event::epoll;
+
+use super::{Backend, Descriptor, Event, Kind, Token, above_stdio, check, milliseconds, timespec};
 use crate::event::Events;
 
 const FLAGS: [(Events, libc::c_int); 6] = [
@@ -120,8 +122,7 @@ impl Backend for Epoll {
         // Closing first frees the descriptor that a process at its limit needs.
         self.instance = None;
         self.watched = 0;
-        // SAFETY: the call takes no pointer, and its result is a descriptor that nobody else owns.
-        self.instance = Some(unsafe { OwnedFd::from_raw_fd(check(libc::epoll_create1(libc::EPOLL_CLOEXEC))?) });
+        self.instance = Some(above_stdio(epoll::create(epoll::CreateFlags::CLOEXEC)?)?);
         Ok(())
     }
 

@@ -1,6 +1,8 @@
 //! Asks the system about descriptors.
 
 use std::io;
+#[cfg(unix)]
+use std::os::fd::{AsRawFd, OwnedFd};
 
 use super::Descriptor;
 
@@ -45,14 +47,17 @@ pub fn identity(descriptor: Descriptor) -> io::Result<Identity> {
 
 /// How many descriptors this process may have open, if there is a limit.
 #[cfg(unix)]
-pub fn descriptor_limit() -> Option<libc::rlim_t> {
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: `limit` outlives the call.
-    super::check(unsafe { libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) }).ok()?;
-    Some(limit.rlim_cur).filter(|&limit| limit != libc::RLIM_INFINITY)
+pub fn descriptor_limit() -> Option<u64> {
+    rustix::process::getrlimit(rustix::process::Resource::Nofile).current
 }
 
 #[cfg(windows)]
 pub fn descriptor_limit() -> Option<u64> {
     None
+}
+
+/// Moves a new descriptor of our own off 0, 1 and 2. A daemon closes those, and `echo` still writes to them.
+#[cfg(unix)]
+pub fn above_stdio(descriptor: OwnedFd) -> io::Result<OwnedFd> {
+    if descriptor.as_raw_fd() > 2 { Ok(descriptor) } else { Ok(rustix::io::fcntl_dupfd_cloexec(&descriptor, 3)?) }
 }

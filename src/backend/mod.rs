@@ -25,6 +25,8 @@ use std::io;
 use std::time::Duration;
 
 pub use self::clock::monotonic_nanoseconds;
+#[cfg(unix)]
+pub use self::file::above_stdio;
 pub use self::file::{Identity, descriptor_limit, identity, is_file};
 use crate::event::Events;
 
@@ -204,5 +206,5 @@ unsafe fn adopt(result: libc::c_int) -> io::Result<std::os::fd::OwnedFd> {
     // SAFETY: the caller's promise.
     let descriptor = unsafe { std::os::fd::FromRawFd::from_raw_fd(check(result)?) };
     // SAFETY: the call takes no pointer.
-    check(unsafe { libc::fcntl(result, libc::F_SETFD, libc::FD_CLOEXEC) }).map(|_| descriptor)
+    check(unsafe { libc::fcntl(result, libc::F_SETFD, libc::FD_CLOEXEC) }).and_then(|_| above_stdio(descriptor))
 }

@@ -3,17 +3,10 @@
 //! Each is polled through one descriptor, on any backend and by any number of reactors. Every
 //! method notices a fork and renews that descriptor first, so nothing a child does reaches its parent.
 
-mod bell;
 pub mod curl;
 pub mod file_watch;
 mod fork_lock;
-#[cfg(any(
-    target_vendor = "apple",
-    target_os = "dragonfly",
-    target_os = "freebsd",
-    target_os = "netbsd",
-    target_os = "openbsd"
-))]
+#[cfg(kqueue)]
 mod kqueue;
 pub mod notify;
 #[cfg(unix)]
@@ -22,6 +15,7 @@ mod pipe;
 pub mod process;
 #[cfg(unix)]
 pub mod signal;
+mod waker;
 #[cfg(windows)]
 mod windows;
 
@@ -42,10 +36,10 @@ pub fn prepare_for_forks() {
 }
 
 pub trait Watchable {
-    type Watch: Source;
+    type Source: Source;
 
     /// What one reactor registers. The target stays open for as long as the watch lives.
-    fn watch(self: Rc<Self>) -> Result<(Target, Self::Watch)>;
+    fn source(self: Rc<Self>) -> Result<(Target, Self::Source)>;
 }
 
 /// How this system provides something, or why it cannot.

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::io;
 use std::rc::Rc;
 
-use super::bell::{self, Bell};
 use super::fork_lock::ForkLock;
+use super::waker::{self, Waker};
 use super::{Support, Watchable};
 use crate::backend::Descriptor;
 use crate::error::Result;
 use crate::fork::Lineage;
 use crate::reactor::{Source, Target};
 
-/// The flags live here and not in their owners, so that none closes while another thread rings it.
+/// The flags live here and not in their owners, so that none closes while another thread wakes it.
 static FLAGS: ForkLock<Flags> = ForkLock::new(Flags { by_token: BTreeMap::new(), last_token: 0 });
 
 struct Flags {
@@ -22,29 +22,29 @@ struct Flags {
 
 struct Flag {
     raised: bool,
-    bell: Bell,
-    /// The process whose bell it is. A child's flag starts as a copy, and gets a bell when it is polled.
+    waker: Waker,
+    /// The process whose waker it is. A child's flag starts as a copy, and gets a waker when it is polled.
     lineage: Lineage,
 }
 
 impl Flag {
-    fn own_bell(&self) -> Option<&Bell> {
-        (!self.lineage.is_inherited()).then_some(&self.bell)
+    fn own_waker(&self) -> Option<&Waker> {
+        (!self.lineage.is_inherited()).then_some(&self.waker)
     }
 
     fn descriptor(&mut self) -> io::Result<Descriptor> {
         if self.lineage.is_inherited() {
-            (self.bell, self.lineage) = (Bell::new()?, Lineage::current());
+            (self.waker, self.lineage) = (Waker::new()?, Lineage::current());
             if self.raised {
-                self.bell.ring();
+                self.waker.wake();
             }
         }
-        Ok(self.bell.descriptor())
+        Ok(self.waker.descriptor())
     }
 }
 
 pub fn support() -> Support {
-    Ok(bell::MECHANISM)
+    Ok(waker::MECHANISM)
 }
 
 /// Raises a flag from any thread, though not from a signal handler. False if its owner is gone.
@@ -53,8 +53,8 @@ pub fn notify_token(token: u64) -> bool {
         let Some(flag) = flags.by_token.get_mut(&token) else { return false };
         flag.raised = true;
         // Also when it was raised already, which is a new edge.
-        if let Some(bell) = flag.own_bell() {
-            bell.ring();
+        if let Some(waker) = flag.own_waker() {
+            waker.wake();
         }
         true
     })
@@ -66,7 +66,7 @@ pub struct Notifier {
 
 impl Notifier {
     pub fn new() -> Result<Self> {
-        let flag = Flag { raised: false, bell: Bell::new()?, lineage: Lineage::current() };
+        let flag = Flag { raised: false, waker: Waker::new()?, lineage: Lineage::current() };
         FLAGS.with(|flags| {
             flags.last_token += 1;
             flags.by_token.insert(flags.last_token, flag);
@@ -86,9 +86,9 @@ impl Notifier {
     pub fn clear(&self) {
         self.with_flag(|flag| {
             if std::mem::take(&mut flag.raised)
-                && let Some(bell) = flag.own_bell()
+                && let Some(waker) = flag.own_waker()
             {
-                bell.silence();
+                waker.reset();
             }
         });
     }
@@ -105,16 +105,16 @@ impl Drop for Notifier {
 }
 
 impl Watchable for Notifier {
-    type Watch = Watch;
+    type Source = NotifySource;
 
-    fn watch(self: Rc<Self>) -> Result<(Target, Watch)> {
-        Ok((Target::Pollable(self.with_flag(Flag::descriptor)?), Watch(self)))
+    fn source(self: Rc<Self>) -> Result<(Target, NotifySource)> {
+        Ok((Target::Pollable(self.with_flag(Flag::descriptor)?), NotifySource(self)))
     }
 }
 
-pub struct Watch(Rc<Notifier>);
+pub struct NotifySource(Rc<Notifier>);
 
-impl Source for Watch {
+impl Source for NotifySource {
     fn after_fork(&self) -> Result<Option<Descriptor>> {
         Ok(Some(self.0.with_flag(Flag::descriptor)?))
     }

@@ -1,13 +1,15 @@
 //! A pipe that a process keeps both ends of. It never blocks and is closed on exec.
 
-use std::io::{self, PipeReader, PipeWriter, Read};
-use std::os::fd::AsRawFd;
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
 
-use crate::backend::{Descriptor, check};
+use rustix::fs::{OFlags, fcntl_setfl};
+
+use crate::backend::{Descriptor, above_stdio};
 
 pub struct Pipe {
-    reader: PipeReader,
-    writer: PipeWriter,
+    reader: OwnedFd,
+    writer: OwnedFd,
 }
 
 impl Pipe {
@@ -16,10 +18,9 @@ impl Pipe {
 
     pub fn new() -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
-        for end in [reader.as_raw_fd(), writer.as_raw_fd()] {
-            // SAFETY: the descriptor is open, and the command takes an integer.
-            check(unsafe { libc::fcntl(end, libc::F_SETFL, libc::O_NONBLOCK) })?;
-        }
+        let (reader, writer) = (above_stdio(reader.into())?, above_stdio(writer.into())?);
+        fcntl_setfl(&reader, OFlags::NONBLOCK)?;
+        fcntl_setfl(&writer, OFlags::NONBLOCK)?;
         Ok(Self { reader, writer })
     }
 
@@ -29,14 +30,13 @@ impl Pipe {
 
     /// False if the pipe is full. Safe to call in a signal handler that saves `errno`.
     pub fn put(&self, byte: u8) -> bool {
-        // SAFETY: one byte is read from a local.
-        unsafe { libc::write(self.writer.as_raw_fd(), (&raw const byte).cast(), 1) == 1 }
+        rustix::io::write(&self.writer, &[byte]) == Ok(1)
     }
 
     /// The oldest bytes, up to `LEAST_CAPACITY` of them.
     pub fn take(&self) -> Vec<u8> {
         let mut bytes = [0; Self::LEAST_CAPACITY];
-        let length = (&self.reader).read(&mut bytes).unwrap_or(0);
+        let length = rustix::io::read(&self.reader, &mut bytes).unwrap_or(0);
         bytes[..length].to_vec()
     }
 }

@@ -22,9 +22,9 @@ pub mod signal {
     }
 
     pub enum Signals {}
-    pub enum Watch {}
+    pub enum SignalSource {}
 
-    impl Source for Watch {}
+    impl Source for SignalSource {}
 
     impl Signals {
         pub fn new(_requested: &[i32], _unwrap: fn()) -> Result<Self> {
@@ -41,9 +41,9 @@ pub mod signal {
     }
 
     impl Watchable for Signals {
-        type Watch = Watch;
+        type Source = SignalSource;
 
-        fn watch(self: Rc<Self>) -> Result<(Target, Watch)> {
+        fn source(self: Rc<Self>) -> Result<(Target, SignalSource)> {
             match *self {}
         }
     }
@@ -59,11 +59,11 @@ pub mod process {
     }
 
     pub enum Process {}
-    pub enum Watch {}
+    pub enum ProcessSource {}
 
-    impl Source for Watch {}
+    impl Source for ProcessSource {}
 
-    impl Watch {
+    impl ProcessSource {
         pub fn process(&self) -> &Process {
             match *self {}
         }
@@ -92,9 +92,9 @@ pub mod process {
     }
 
     impl Watchable for Process {
-        type Watch = Watch;
+        type Source = ProcessSource;
 
-        fn watch(self: Rc<Self>) -> Result<(Target, Watch)> {
+        fn source(self: Rc<Self>) -> Result<(Target, ProcessSource)> {
             match *self {}
         }
     }

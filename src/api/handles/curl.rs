@@ -13,7 +13,7 @@ use crate::api::links;
 use crate::api::watch::{Subject, Watch};
 use crate::error::{Code, Error};
 use crate::source::Watchable;
-use crate::source::curl::{Multi, MultiWatch};
+use crate::source::curl::{CurlSource, Multi};
 use crate::zend::curl::{CurlMulti, Keeper};
 use crate::zend::{
     Call, Class, ClassBuilder, Handlers, Instance, Interception, Method, Native, Obj, ObjCell, Original, Thrown,
@@ -71,7 +71,7 @@ impl Handle for CurlHandle {
     fn subject(this: &Instance<Self>) -> Result<Subject, Failure> {
         let multi = adopted(held(this)?.address());
         let (target, watch) =
-            multi.ok_or_else(|| Failure::InvalidHandle("the multi handle is freed".to_owned()))?.watch()?;
+            multi.ok_or_else(|| Failure::InvalidHandle("the multi handle is freed".to_owned()))?.source()?;
         Ok(Subject::new(target, watch))
     }
 
@@ -117,7 +117,7 @@ impl Keeper for CurlHandle {
 }
 
 /// Each watch has a descriptor of its own, so a duplicate shows only in the links.
-impl Watch for MultiWatch {
+impl Watch for CurlSource {
     fn attach(&self, place: Place) {
         links::link(self.multi_address(), place);
     }

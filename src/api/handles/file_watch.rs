@@ -51,7 +51,7 @@ impl Handle for FileWatchHandle {
     }
 }
 
-impl Watch for file_watch::Watch {}
+impl Watch for file_watch::FileSource {}
 
 fn construct(call: Call) -> Result<(), Thrown> {
     let (path, changes) = (call.path(0)?, call.optional(1, changes)?.unwrap_or(OBSERVABLE));

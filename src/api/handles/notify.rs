@@ -50,7 +50,7 @@ impl Handle for NotifyHandle {
     }
 }
 
-impl Watch for notify::Watch {}
+impl Watch for notify::NotifySource {}
 
 fn notifier(call: Call) -> Result<Rc<Notifier>, Thrown> {
     call.this::<NotifyHandle>().0.get(call.object())

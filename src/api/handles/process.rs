@@ -55,7 +55,7 @@ impl Handle for ProcessHandle {
 }
 
 /// It may have no descriptor to tell a duplicate by.
-impl Watch for process::Watch {
+impl Watch for process::ProcessSource {
     fn attach(&self, place: Place) {
         links::link(anchor(self), place);
     }
@@ -69,7 +69,7 @@ impl Watch for process::Watch {
     }
 }
 
-fn anchor(watch: &process::Watch) -> usize {
+fn anchor(watch: &process::ProcessSource) -> usize {
     std::ptr::from_ref(watch.process()).addr()
 }
 

@@ -37,9 +37,9 @@ impl<T> Shared<T> {
     }
 }
 
-impl<T: Watchable<Watch: Watch + 'static>> Shared<T> {
+impl<T: Watchable<Source: Watch + 'static>> Shared<T> {
     pub fn subject(&self, handle: &Object) -> Result<Subject, Failure> {
-        let (target, watch) = self.get(handle)?.watch()?;
+        let (target, watch) = self.get(handle)?.source()?;
         Ok(Subject::new(target, watch))
     }
 }

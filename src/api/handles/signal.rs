@@ -46,7 +46,7 @@ impl Handle for SignalHandle {
     }
 }
 
-impl Watch for signal::Watch {}
+impl Watch for signal::SignalSource {}
 
 fn signals(call: Call) -> Result<Rc<Signals>, Thrown> {
     call.this::<SignalHandle>().0.get(call.object())

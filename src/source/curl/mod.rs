@@ -22,17 +22,17 @@ use crate::reactor::{Inspection, Moment, Source, Target};
 const BLIND_INTERVAL: Duration = Duration::from_millis(10);
 
 impl Watchable for Multi {
-    type Watch = MultiWatch;
+    type Source = CurlSource;
 
-    fn watch(self: Rc<Self>) -> Result<(Target, MultiWatch)> {
+    fn source(self: Rc<Self>) -> Result<(Target, CurlSource)> {
         let mirror = Mirror::open()?;
         let target = Target::Foreign(mirror.descriptor());
         let (shown, blind_until, reported) = Default::default();
-        Ok((target, MultiWatch { multi: self, mirror: RefCell::new(mirror), shown, blind_until, reported }))
+        Ok((target, CurlSource { multi: self, mirror: RefCell::new(mirror), shown, blind_until, reported }))
     }
 }
 
-pub struct MultiWatch {
+pub struct CurlSource {
     multi: Rc<Multi>,
     mirror: RefCell<Mirror>,
     /// The version whose sockets the mirror was given.
@@ -43,14 +43,14 @@ pub struct MultiWatch {
     reported: Cell<Option<u64>>,
 }
 
-impl MultiWatch {
+impl CurlSource {
     /// The same for all watches of one multi handle.
     pub fn multi_address(&self) -> usize {
         Rc::as_ptr(&self.multi).addr()
     }
 }
 
-impl Source for MultiWatch {
+impl Source for CurlSource {
     fn arm(&self) -> Option<Moment> {
         self.reported.set(None);
         None

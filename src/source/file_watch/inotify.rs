@@ -14,7 +14,7 @@ use super::queue::{Changes, Filter, Queue};
 use crate::backend::{Descriptor, check};
 use crate::error::{Code, Error, Result};
 use crate::source::Support;
-use crate::source::bell::Bell;
+use crate::source::waker::Waker;
 
 pub const SUPPORT: Support = Ok("inotify");
 pub const OBSERVABLE: Changes = Changes::all().difference(Changes::OVERFLOW);
@@ -37,7 +37,7 @@ impl Monitor {
             // SAFETY: nothing else owns the new descriptor.
             Ok(descriptor) => Ok(Self(unsafe { File::from_raw_fd(descriptor) })),
             // Two limits share this errno. If another kind of descriptor can be had, it is inotify's own.
-            Err(error) if error.raw_os_error() == Some(libc::EMFILE) && Bell::new().is_ok() => Err(limit("instances")),
+            Err(error) if error.raw_os_error() == Some(libc::EMFILE) && Waker::new().is_ok() => Err(limit("instances")),
             Err(error) => Err(error.into()),
         }
     }

@@ -4,16 +4,7 @@
 //! So each reactor looks at the queue in every wait: another may have emptied the descriptor.
 
 #[cfg_attr(any(target_os = "linux", target_os = "android"), path = "inotify.rs")]
-#[cfg_attr(
-    any(
-        target_vendor = "apple",
-        target_os = "dragonfly",
-        target_os = "freebsd",
-        target_os = "netbsd",
-        target_os = "openbsd"
-    ),
-    path = "kqueue.rs"
-)]
+#[cfg_attr(kqueue, path = "kqueue.rs")]
 mod monitor;
 mod queue;
 
@@ -101,22 +92,22 @@ fn split(path: &Path) -> io::Result<(PathBuf, Option<OsString>)> {
 }
 
 impl Watchable for FileWatch {
-    type Watch = Watch;
+    type Source = FileSource;
 
-    fn watch(self: Rc<Self>) -> Result<(Target, Watch)> {
+    fn source(self: Rc<Self>) -> Result<(Target, FileSource)> {
         let target = Target::Pollable(self.own_state()?.monitor.descriptor());
-        Ok((target, Watch { files: self, is_edge: Cell::new(false), reported_at: Cell::new(None) }))
+        Ok((target, FileSource { files: self, is_edge: Cell::new(false), reported_at: Cell::new(None) }))
     }
 }
 
-pub struct Watch {
+pub struct FileSource {
     files: Rc<FileWatch>,
     is_edge: Cell<bool>,
     /// The queue's count of arrivals at the last report.
     reported_at: Cell<Option<u64>>,
 }
 
-impl Watch {
+impl FileSource {
     fn is_ready(&self) -> bool {
         let queue = &self.files.state.borrow().queue;
         let is_old_news = self.is_edge.get() && self.reported_at.get() == Some(queue.arrivals());
@@ -124,7 +115,7 @@ impl Watch {
     }
 }
 
-impl Source for Watch {
+impl Source for FileSource {
     fn arm(&self) -> Option<Moment> {
         self.reported_at.set(None);
         None

@@ -3,16 +3,7 @@
 //! Where the system gives no descriptor for that, the process is asked after at growing intervals.
 
 #[cfg_attr(any(target_os = "linux", target_os = "android"), path = "pidfd.rs")]
-#[cfg_attr(
-    any(
-        target_vendor = "apple",
-        target_os = "dragonfly",
-        target_os = "freebsd",
-        target_os = "netbsd",
-        target_os = "openbsd"
-    ),
-    path = "kqueue.rs"
-)]
+#[cfg_attr(kqueue, path = "kqueue.rs")]
 mod monitor;
 mod status;
 
@@ -23,7 +14,7 @@ use std::time::Duration;
 
 use self::monitor::Monitor;
 use self::status::Status;
-use super::bell::Bell;
+use super::waker::Waker;
 use super::{Support, Watchable};
 use crate::backend::Descriptor;
 use crate::error::{Code, Error, Result};
@@ -125,27 +116,27 @@ fn is_gone(error: &io::Error) -> bool {
 }
 
 impl Watchable for Process {
-    type Watch = Watch;
+    type Source = ProcessSource;
 
-    fn watch(self: Rc<Self>) -> Result<(Target, Watch)> {
+    fn source(self: Rc<Self>) -> Result<(Target, ProcessSource)> {
         let target = self.descriptor()?.map_or(Target::Nothing, Target::Pollable);
         let parent = self.parent.filter(|parent| !parent.is_inherited());
         let (pause, next_check) = (Cell::new(SHORTEST_PAUSE), Cell::new(None));
-        Ok((target, Watch { process: self, parent, stand_in: OnceCell::new(), pause, next_check }))
+        Ok((target, ProcessSource { process: self, parent, stand_in: OnceCell::new(), pause, next_check }))
     }
 }
 
-pub struct Watch {
+pub struct ProcessSource {
     process: Rc<Process>,
     /// A parent's watch on its child is the parent's alone: a fork's copy never reports.
     parent: Option<Lineage>,
     /// Never ready. It takes the place of a descriptor that a fork must not or cannot poll.
-    stand_in: OnceCell<Bell>,
+    stand_in: OnceCell<Waker>,
     pause: Cell<Duration>,
     next_check: Cell<Option<Moment>>,
 }
 
-impl Watch {
+impl ProcessSource {
     pub fn process(&self) -> &Process {
         &self.process
     }
@@ -166,7 +157,7 @@ impl Watch {
     }
 }
 
-impl Source for Watch {
+impl Source for ProcessSource {
     fn reports_once(&self) -> bool {
         true
     }
@@ -191,8 +182,8 @@ impl Source for Watch {
     fn after_fork(&self) -> Result<Option<Descriptor>> {
         let own = if self.is_disowned() { None } else { self.process.descriptor()? };
         if own.is_none() && self.stand_in.get().is_none() {
-            let _ = self.stand_in.set(Bell::new()?);
+            let _ = self.stand_in.set(Waker::new()?);
         }
-        Ok(own.or(self.stand_in.get().map(Bell::descriptor)))
+        Ok(own.or(self.stand_in.get().map(Waker::descriptor)))
     }
 }

@@ -1,10 +1,13 @@
 //! Linux's process descriptors, from 5.3 on. One is readable once its process has ended.
 
 use std::io;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, OwnedFd};
+
+use rustix::io::Errno;
+use rustix::process::{Pid, PidfdFlags, pidfd_open};
 
 use super::status::{self, Status};
-use crate::backend::{Descriptor, check};
+use crate::backend::{Descriptor, above_stdio, check};
 
 pub const MECHANISM: &str = "pidfd";
 
@@ -13,14 +16,10 @@ pub struct Monitor(OwnedFd);
 impl Monitor {
     /// `None` if the kernel lacks the call, or a seccomp profile refuses it.
     pub fn open(pid: libc::pid_t) -> io::Result<Option<Self>> {
-        // SAFETY: the call takes no pointer.
-        match check(unsafe { libc::syscall(libc::SYS_pidfd_open, pid, 0) } as libc::c_int) {
-            // SAFETY: nothing else owns the new descriptor, which is always closed on exec.
-            Ok(descriptor) => Ok(Some(Self(unsafe { OwnedFd::from_raw_fd(descriptor) }))),
-            Err(error) => match error.raw_os_error() {
-                Some(libc::ENOSYS | libc::EPERM | libc::EACCES | libc::ENODEV) => Ok(None),
-                _ => Err(error),
-            },
+        match pidfd_open(Pid::from_raw(pid.max(0)).ok_or(Errno::SRCH)?, PidfdFlags::empty()) {
+            Ok(descriptor) => Ok(Some(Self(above_stdio(descriptor)?))),
+            Err(Errno::NOSYS | Errno::PERM | Errno::ACCESS | Errno::NODEV) => Ok(None),
+            Err(error) => Err(error.into()),
         }
     }
 

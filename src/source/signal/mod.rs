@@ -89,27 +89,27 @@ impl Signals {
 }
 
 impl Watchable for Signals {
-    type Watch = Watch;
+    type Source = SignalSource;
 
-    fn watch(self: Rc<Self>) -> Result<(Target, Watch)> {
+    fn source(self: Rc<Self>) -> Result<(Target, SignalSource)> {
         let inbox = self.own_inbox()?;
         self.watches.set(self.watches.get() + 1);
         // If a signal is refused, dropping this takes the others back.
-        let watch = Watch(self);
+        let watch = SignalSource(self);
         routes::subscribe(&watch.0.numbers, &inbox, watch.0.unwrap)?;
         Ok((Target::Pollable(inbox.descriptor()), watch))
     }
 }
 
-pub struct Watch(Rc<Signals>);
+pub struct SignalSource(Rc<Signals>);
 
-impl Source for Watch {
+impl Source for SignalSource {
     fn after_fork(&self) -> Result<Option<Descriptor>> {
         Ok(Some(self.0.own_inbox()?.descriptor()))
     }
 }
 
-impl Drop for Watch {
+impl Drop for SignalSource {
     fn drop(&mut self) {
         let signals = &self.0;
         signals.watches.set(signals.watches.get() - 1);

@@ -1,34 +1,35 @@
-//! A descriptor that is readable from `ring` until `silence`. Neither blocks, however often it rings.
+//! A descriptor that is readable from `wake` until `reset`. Neither blocks, however often it is woken.
 
-pub use self::system::{Bell, MECHANISM};
+pub use self::system::{MECHANISM, Waker};
 
 #[cfg(any(target_os = "linux", target_os = "android"))]
 mod system {
     use std::fs::File;
     use std::io::{self, Read, Write};
-    use std::os::fd::{AsRawFd, FromRawFd};
+    use std::os::fd::AsRawFd;
 
-    use crate::backend::{Descriptor, check};
+    use rustix::event::{EventfdFlags, eventfd};
+
+    use crate::backend::{Descriptor, above_stdio};
 
     pub const MECHANISM: &str = "eventfd";
 
-    pub struct Bell(File);
+    pub struct Waker(File);
 
-    impl Bell {
+    impl Waker {
         pub fn new() -> io::Result<Self> {
-            // SAFETY: the call takes no pointer, and nothing else owns the new descriptor.
-            unsafe { Ok(Self(File::from_raw_fd(check(libc::eventfd(0, libc::EFD_CLOEXEC | libc::EFD_NONBLOCK))?))) }
+            Ok(Self(above_stdio(eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?)?.into()))
         }
 
         pub fn descriptor(&self) -> Descriptor {
             self.0.as_raw_fd()
         }
 
-        pub fn ring(&self) {
+        pub fn wake(&self) {
             let _ = (&self.0).write(&1u64.to_ne_bytes());
         }
 
-        pub fn silence(&self) {
+        pub fn reset(&self) {
             let _ = (&self.0).read(&mut [0; 8]);
         }
     }
@@ -36,16 +37,16 @@ mod system {
 
 #[cfg(all(unix, not(any(target_os = "linux", target_os = "android"))))]
 mod system {
-    pub use crate::source::pipe::Pipe as Bell;
+    pub use crate::source::pipe::Pipe as Waker;
 
     pub const MECHANISM: &str = "pipe";
 
-    impl Bell {
-        pub fn ring(&self) {
+    impl Waker {
+        pub fn wake(&self) {
             self.put(0);
         }
 
-        pub fn silence(&self) {
+        pub fn reset(&self) {
             while self.take().len() == Self::LEAST_CAPACITY {}
         }
     }
@@ -62,9 +63,9 @@ mod system {
     pub const MECHANISM: &str = "loopback socket";
 
     /// Connected to itself, so it takes nobody else's datagrams.
-    pub struct Bell(UdpSocket);
+    pub struct Waker(UdpSocket);
 
-    impl Bell {
+    impl Waker {
         pub fn new() -> io::Result<Self> {
             let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
             socket.connect(socket.local_addr()?)?;
@@ -76,11 +77,11 @@ mod system {
             self.0.as_raw_socket()
         }
 
-        pub fn ring(&self) {
+        pub fn wake(&self) {
             let _ = self.0.send(&[0]);
         }
 
-        pub fn silence(&self) {
+        pub fn reset(&self) {
             while self.0.recv(&mut [0]).is_ok() {}
         }
     }
