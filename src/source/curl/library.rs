@@ -2,8 +2,7 @@
 
 use std::ffi::{CStr, c_int, c_long, c_short, c_uint, c_void};
 
-use super::mirror::Mirror;
-use crate::backend::Descriptor;
+use crate::backend::{Descriptor, Kind};
 
 pub const OK: c_int = 0;
 pub const OUT_OF_MEMORY: c_int = 3;
@@ -40,7 +39,7 @@ impl Library {
     /// # Safety
     /// `user` is the `dlopen` handle of a library that uses libcurl, or null for the program itself.
     pub unsafe fn find(user: *mut c_void) -> Result<Self, &'static str> {
-        if !Mirror::is_supported() {
+        if !matches!(Kind::best(), Kind::Epoll | Kind::Kqueue) {
             return Err("it needs epoll or kqueue");
         }
         let hidden = "this PHP does not export libcurl's functions";
@@ -56,9 +55,13 @@ impl Library {
     }
 }
 
+/// Looks a function up by name.
+///
+/// # Safety
+/// `user` is as for [`Library::find`], and `F` is the type of a pointer to that function.
 #[cfg(unix)]
 unsafe fn function<F>(user: *mut c_void, name: &CStr) -> Option<F> {
-    // SAFETY: the caller passes a handle or null, and `F` is a pointer to that function.
+    // SAFETY: the caller's promise.
     unsafe {
         let address = libc::dlsym(if user.is_null() { libc::RTLD_DEFAULT } else { user }, name.as_ptr());
         (!address.is_null()).then(|| std::mem::transmute_copy(&address))

@@ -7,12 +7,12 @@
 use std::io;
 use std::time::Duration;
 
-use super::multi::Sockets;
+use super::sockets::Sockets;
 use crate::backend::{Backend, Descriptor, Kind, Token};
 use crate::error::{Error, Result};
 use crate::event::Events;
 
-/// Which socket is ready is libcurl's to find out.
+/// The token of every socket: libcurl finds out for itself which are ready.
 pub const ANY: Token = Token { slot: 0, generation: 0 };
 
 pub struct Mirror {
@@ -22,10 +22,6 @@ pub struct Mirror {
 }
 
 impl Mirror {
-    pub fn is_supported() -> bool {
-        matches!(Kind::best(), Kind::Epoll | Kind::Kqueue)
-    }
-
     pub fn open() -> Result<Self> {
         let open = || Ok::<_, Error>(Kind::best().open().ok_or(Error::BackendUnavailable(Kind::best()))??);
         Ok(Self { outer: open()?, inner: open()?, is_showing: false })
@@ -35,7 +31,7 @@ impl Mirror {
         descriptor(&*self.outer)
     }
 
-    /// Leaves the parent's sets alone, and shows nothing. The descriptor may change.
+    /// Gives a forked child an empty set of its own, and leaves the parent's alone. The descriptor may change.
     pub fn renew(&mut self) -> io::Result<()> {
         self.is_showing = false;
         self.outer.reset()
@@ -52,7 +48,7 @@ impl Mirror {
         }
     }
 
-    /// After an error it shows nothing.
+    /// Replaces the sockets. After an error it has none.
     pub fn show(&mut self, sockets: &Sockets) -> io::Result<()> {
         self.clear();
         if sockets.is_empty() {

@@ -3,6 +3,7 @@
 mod library;
 mod mirror;
 mod multi;
+mod sockets;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -11,15 +12,15 @@ use std::time::Duration;
 pub use self::library::Library;
 use self::mirror::Mirror;
 pub use self::multi::Multi;
-use self::multi::Sockets;
+use self::sockets::Sockets;
 use super::Watchable;
 use crate::backend::{Descriptor, Probe};
 use crate::error::Result;
 use crate::event::Events;
 use crate::reactor::{Inspection, Moment, Source, Target};
 
-/// While the kernel refuses to watch the sockets, the transfers go on at this pace.
-const BLIND_INTERVAL: Duration = Duration::from_millis(10);
+/// How often the source is readable while the kernel refuses to watch the sockets.
+const RETRY_INTERVAL: Duration = Duration::from_millis(10);
 
 impl Watchable for Multi {
     type Source = CurlSource;
@@ -27,24 +28,25 @@ impl Watchable for Multi {
     fn source(self: Rc<Self>) -> Result<(Target, CurlSource)> {
         let mirror = Mirror::open()?;
         let target = Target::Foreign(mirror.descriptor());
-        let (shown, blind_until, reported) = Default::default();
-        Ok((target, CurlSource { multi: self, mirror: RefCell::new(mirror), shown, blind_until, reported }))
+        let (shown, retry_at, reported) = Default::default();
+        Ok((target, CurlSource { multi: self, mirror: RefCell::new(mirror), shown, retry_at, reported }))
     }
 }
 
+/// One reactor's view of a multi handle.
 pub struct CurlSource {
     multi: Rc<Multi>,
     mirror: RefCell<Mirror>,
     /// The version whose sockets the mirror was given.
     shown: Cell<Option<u64>>,
-    /// Set if the mirror could not take them.
-    blind_until: Cell<Option<Moment>>,
+    /// When to run the transfers anyway, if the mirror could not take them.
+    retry_at: Cell<Option<Moment>>,
     /// The version at the last report. An edge-triggered watcher hears of a due timeout only once.
     reported: Cell<Option<u64>>,
 }
 
 impl CurlSource {
-    /// The same for all watches of one multi handle.
+    /// The same for all sources of one multi handle.
     pub fn multi_address(&self) -> usize {
         Rc::as_ptr(&self.multi).addr()
     }
@@ -73,11 +75,11 @@ impl Source for CurlSource {
                 return answer(true, None);
             }
             let refusal = self.mirror.borrow_mut().show(&sockets).err();
-            self.blind_until.set(refusal.map(|_| Moment::now().after(BLIND_INTERVAL)));
+            self.retry_at.set(refusal.map(|_| Moment::now().after(RETRY_INTERVAL)));
             self.shown.set(version);
         }
-        let blind = self.blind_until.get().map(|moment| moment.since(Moment::now()));
-        match timeout.into_iter().chain(blind).min() {
+        let retry = self.retry_at.get().map(|moment| moment.since(Moment::now()));
+        match timeout.into_iter().chain(retry).min() {
             Some(Duration::ZERO) => answer(is_level || self.reported.get() != version, None),
             rest => answer(false, rest.map(|rest| Moment::now().after(rest))),
         }

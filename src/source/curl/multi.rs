@@ -4,20 +4,17 @@
 //! from 1024 up, so there the sockets come from its socket callback.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 use std::ffi::{c_int, c_void};
 use std::ptr::NonNull;
 use std::rc::Rc;
 use std::time::Duration;
 
 use super::library::{self, Library, SocketCallback, WaitFd};
+use super::sockets::{Sockets, interest};
 use crate::backend::Descriptor;
-use crate::event::Events;
 
 /// Passes of `catch_up` before the rest is left to the owner's next `curl_multi_perform`.
 const MOST_PASSES: usize = 4;
-
-pub type Sockets = BTreeMap<Descriptor, Events>;
 
 pub struct Multi {
     library: Library,
@@ -76,11 +73,14 @@ impl Multi {
     /// as long as `may_go_on` allows. Then it returns how many are still running.
     pub fn catch_up(&self, may_go_on: impl Fn() -> bool) -> Option<c_int> {
         self.changed();
-        let raw = self.raw.get().filter(|_| self.library.waitfds.is_none())?;
+        if self.library.waitfds.is_some() {
+            return None;
+        }
         self.is_behind.set(true);
         let mut running = None;
         for _ in (0..MOST_PASSES).take_while(|_| may_go_on()) {
-            let mut count = 0;
+            // `may_go_on` or a callback may have closed it.
+            let (raw, mut count) = (self.raw.get()?, 0);
             self.any_withdrawn.set(false);
             // SAFETY: the handle is alive. Only this call has libcurl announce the sockets of all transfers.
             let worked = unsafe { (self.library.socket_all)(raw.as_ptr(), &mut count) } == library::OK;
@@ -132,13 +132,7 @@ impl Multi {
     }
 }
 
-fn interest(reads: bool, writes: bool) -> Events {
-    let mut events = Events::empty();
-    events.set(Events::READ, reads);
-    events.set(Events::WRITE, writes);
-    events
-}
-
+/// libcurl's socket callback.
 unsafe extern "C" fn announce(
     _: *mut c_void,
     socket: Descriptor,
