@@ -13,7 +13,7 @@ install_conda_php() {
 install_debian_php() {
     local bin=$1/bin tree=$1/root version=$2 suites=$3 libraries
     need_packages patchelf
-    unpack_from_suite --with-dependencies "$suites" "$tree" "php$version-cli" "php$version-curl"
+    unpack_from_suite --with-dependencies "$suites" "$tree" "php$version"-{cli,curl,pgsql}
     unpack_from_suite "$suites" "$tree" "php$version-dev"
     mkdir "$bin"
     # That suite's PHP needs that suite's libc. DT_RPATH, unlike DT_RUNPATH, also serves what PHP loads.
