@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# ReactPHP, Revolt, php-amqplib and RabbitMQ, unpacked into the cache. Source common.sh first.
+# ReactPHP, Revolt, Guzzle, php-amqplib and RabbitMQ, unpacked into the cache. Source common.sh first.
 # They are not installed: that would start a broker as a system service.
 
 # shellcheck source=scripts/lib/debian-suite.sh
@@ -10,10 +10,15 @@ host_suite=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
 # Sets POLL_LIBRARIES, for php/tests/vendor/autoload.php.
 need_php_libraries() {
     export POLL_LIBRARIES=${cache:?}/php-libraries
-    [ ! -e "$POLL_LIBRARIES/complete" ] || return 0
-    unpack_from_suite "$host_suite" "$POLL_LIBRARIES" icinga-php-thirdparty php-amqplib php-phpseclib3
+    local packages=(
+        icinga-php-thirdparty php-amqplib php-phpseclib3 php-guzzlehttp-{guzzle,promises,psr7}
+        php-psr-http-{client,factory,message} php-getallheaders php-symfony-deprecation-contracts
+    )
+    # The marker lists the packages, so that a cache from before the list grew is filled up.
+    [ "$(cat "$POLL_LIBRARIES/complete" 2>/dev/null)" != "${packages[*]}" ] || return 0
+    unpack_from_suite "$host_suite" "$POLL_LIBRARIES" "${packages[@]}"
     unpack_from_suite sid "$POLL_LIBRARIES" php-revolt-event-loop
-    touch "$POLL_LIBRARIES/complete"
+    echo "${packages[*]}" >"$POLL_LIBRARIES/complete"
 }
 
 # Sets POLL_RABBITMQ, for php/tests/Support/RabbitMq.php.
