@@ -50,12 +50,17 @@ or name its directory: ./configure LIBCLANG_PATH=/path/to/lib])
     AC_MSG_ERROR([The build runs PHP's command-line binary, but $PHP_CONFIG names "$PHP_EXECUTABLE". Install it.])
   fi
 
+  poll_int_size=`"$PHP_EXECUTABLE" -n -r 'echo PHP_INT_SIZE;'`
+  if test "$poll_int_size" = 4; then
+    AC_MSG_ERROR([poll needs a 64-bit system and a 64-bit PHP, but $PHP_EXECUTABLE is a 32-bit program.])
+  fi
+
   dnl cargo runs build scripts in other directories, so the path must be absolute.
   poll_php_config=`command -v "$PHP_CONFIG"`
   PHP_EXPAND_PATH([$poll_php_config], [poll_php_config])
   POLL_CARGO_ENV="PHP='$PHP_EXECUTABLE' PHP_CONFIG='$poll_php_config'"
   test -n "$LIBCLANG_PATH" && POLL_CARGO_ENV="$POLL_CARGO_ENV LIBCLANG_PATH='$LIBCLANG_PATH'"
-  dnl Rust links musl statically by default, which rules out a shared library.
+  dnl As in .cargo/config.toml, which cargo ignores in another build directory or beside RUSTFLAGS.
   AS_CASE([$host_os], [*musl*], [POLL_CARGO_ENV="$POLL_CARGO_ENV RUSTFLAGS='$RUSTFLAGS -Ctarget-feature=-crt-static'"])
 
   POLL_LIBRARY=libpoll.$SHLIB_SUFFIX_NAME

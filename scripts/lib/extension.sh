@@ -13,7 +13,7 @@ need_build_tools() {
     fi
     for tool in "$PHP" "$config" cc; do
         command -v "$tool" >/dev/null || die "there is no $tool. Install PHP 8.1 or later with its headers, and clang:
-  Fedora   dnf install php-cli php-devel php-process clang-devel
+  Fedora   dnf install php-cli php-devel php-process clang-devel which
   Alpine   apk add php-dev php-posix php-pcntl build-base clang-dev
   FreeBSD  pkg install php84 php84-posix php84-pcntl llvm
   macOS    xcode-select --install; brew install php"
@@ -23,7 +23,8 @@ need_build_tools() {
 # Builds the extension unless POLL_SO names one, and makes POLL_SO its absolute path.
 need_extension() {
     if [ -z "${POLL_SO:-}" ]; then
-        cargo build --release --locked --manifest-path "${root:?}/Cargo.toml" --target-dir "$root/target" >&2
+        # cargo looks for .cargo/config.toml from the current directory.
+        (cd "${root:?}" && cargo build --release --locked --target-dir target) >&2
         POLL_SO=$root/target/release/libpoll.so
         [ "$(uname)" != Darwin ] || POLL_SO=${POLL_SO%.so}.dylib
     fi
