@@ -16,10 +16,42 @@ skip() {
     exit 77
 }
 
+# usage: expect_failure PATTERN COMMAND...
+# The command must fail, and say so in words that match. Its output is left in $scratch/failure.
+expect_failure() {
+    ! "${@:2}" >"$scratch/failure" 2>&1 || die "this should have failed: ${*:2}"
+    grep -m 1 -e "$1" "$scratch/failure" || die "${*:2} said: $(tail -n 20 "$scratch/failure")"
+}
+
 # Sets $scratch to a new directory that goes when the script ends.
 make_scratch() {
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
+}
+
+# usage: cached DIRECTORY COMMAND...
+# Has the command fill that directory, from inside it, unless an earlier run has. Its output goes to install.log there.
+# Testing the result of this function would switch `set -e` off for the command.
+cached() (
+    local directory=$1
+    shift
+    mkdir -p "${directory%/*}"
+    exec 8>"$directory.lock"
+    flock 8
+    [ ! -e "$directory/.complete" ] || return 0
+    echo "Preparing $directory" >&2
+    rm -rf "$directory"
+    mkdir "$directory"
+    cd "$directory" || exit
+    "$@" >install.log
+    touch "$directory/.complete"
+)
+
+# usage: write_script PATH <<<BODY
+write_script() {
+    mkdir -p "$(dirname "$1")"
+    { echo '#!/bin/sh' && cat; } >"$1"
+    chmod +x "$1"
 }
 
 as_root() {

@@ -9,10 +9,11 @@ debian_mirror() {
 }
 
 # usage: suite_apt deb|deb-src 'SUITE...' APT-GET-ARGUMENT...
-# Runs apt-get on a private state in which nothing is installed.
+# Runs apt-get on a private state in which nothing is installed. $architecture names another than this system's.
 suite_apt() {
-    local kind=$1 suites=$2 state="${cache:?}/apt/$1-${2// /+}" suite mirror
+    local kind=$1 suites=$2 state="${cache:?}/apt/$1-${2// /+}${architecture:+-$architecture}" suite mirror
     shift 2
+    [ -z "${architecture:-}" ] || set -- -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture" "$@"
     mkdir -p "$state"/{lists/partial,archives/partial,none}
     touch "$state/status"
     mirror=$(debian_mirror)
@@ -20,6 +21,7 @@ suite_apt() {
         echo "$kind [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
     done >"$state/sources.list"
     apt-get -qq -o APT::Sandbox::User="$(id -un)" -o Debug::NoLocking=1 -o APT::Update::Error-Mode=any \
+        -o Acquire::Languages=none \
         -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts="$state/none" \
         -o Dir::Etc::PreferencesParts="$state/none" -o Dir::State="$state" -o Dir::State::Lists="$state/lists" \
         -o Dir::State::status="$state/status" -o Dir::Cache="$state" "$@" >&2
