@@ -1,4 +1,5 @@
-# Attaches PIE's prebuilt archives to the release of a tag. The tag is the version in Cargo.toml, without a "v".
+# For a tag: attaches PIE's prebuilt archives to its release, and publishes the loops' own repository.
+# The tag is the version in Cargo.toml, without a "v". The secret LOOPS_TOKEN must be able to push to <owner>/loops.
 name: Release
 
 on:
@@ -9,44 +10,33 @@ permissions:
   contents: read
 
 jobs:
-  archive:
-    strategy:
-      matrix:
-        # The oldest Ubuntu on offer, so that the library asks for an old glibc.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest]
-        php: ['8.1', '8.2', '8.3', '8.4', '8.5']
-        threads: [nts, zts]
-    runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
-    steps:
-      - uses: actions/checkout@v5
-      - uses: shivammathur/setup-php@v2
-        with:
-          php-version: ${{ matrix.php }}
-          extensions: pcntl, posix, sockets, curl, ffi
-          coverage: none
-        env:
-          phpts: ${{ matrix.threads }}
-      - run: phpize && ./configure && make && make test
-      - run: POLL_SO=modules/poll.so scripts/package
-      - name: Check that the tag is the extension's version
-        run: ls dist/php_poll-"$GITHUB_REF_NAME"_php*.zip
-      - uses: actions/upload-artifact@v4
-        with:
-          name: ${{ matrix.os }}-${{ matrix.php }}-${{ matrix.threads }}
-          path: dist/*.zip
+  archives:
+    uses: ./.github/workflows/archives.yml
 
   publish:
-    needs: archive
+    needs: archives
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+          persist-credentials: false
       - uses: actions/download-artifact@v5
         with:
           path: dist
           merge-multiple: true
+      - name: Check that the tag is the extension's version
+        run: ls dist/php_poll-"$GITHUB_REF_NAME"_php*.zip
+      # This comes first because it can be repeated, should the next step fail.
+      - name: Publish the loops
+        run: |
+          scripts/split-loops "$RUNNER_TEMP/loops.git"
+          gh auth setup-git
+          git -C "$RUNNER_TEMP/loops.git" push --tags "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY_OWNER/loops.git" main
+        env:
+          GH_TOKEN: ${{ secrets.LOOPS_TOKEN }}
       - run: gh release create "$GITHUB_REF_NAME" dist/*.zip --verify-tag --generate-notes
         env:
-          GH_REPO: ${{ github.repository }}
           GH_TOKEN: ${{ github.token }}

@@ -1,4 +1,4 @@
-# The tests on the real kernels that scripts/matrix can only emulate or compile for.
+# The project's own checks, and the tests on the real systems that scripts/matrix can only emulate or compile for.
 name: Test
 
 on:
@@ -10,6 +10,36 @@ permissions:
   contents: read
 
 jobs:
+  debian:
+    strategy:
+      fail-fast: false
+      matrix:
+        command: [.ci/run, scripts/matrix]
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    container:
+      # conda-forge must have the standard library's source in this version.
+      image: rust:1.95.0-bookworm
+      # Tests trace system calls and make user namespaces.
+      options: --privileged --init
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: |
+          rustup component add clippy rustfmt
+          git config --global --add safe.directory '*'
+          apt-get update
+      - run: ${{ matrix.command }}
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: logs-${{ strategy.job-index }}
+          path: target/matrix
+
   backends:
     strategy:
       fail-fast: false
@@ -25,7 +55,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest]
+        os: [ubuntu-latest, ubuntu-24.04-arm, macos-latest]
         php: ['8.1', '8.2', '8.3', '8.4', '8.5']
         threads: [nts, zts]
     runs-on: ${{ matrix.os }}
@@ -35,13 +65,32 @@ jobs:
       - uses: shivammathur/setup-php@v2
         with:
           php-version: ${{ matrix.php }}
-          extensions: pcntl, posix, sockets, curl, ffi
+          extensions: pcntl, posix, sockets, curl, ffi, pgsql
           coverage: none
         env:
           phpts: ${{ matrix.threads }}
       - run: phpize && ./configure && make && make test
 
+  extension-alpine:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, ubuntu-24.04-arm]
+        commands: [scripts/demo && scripts/test, phpize && ./configure && make && make test]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: ./.github/actions/alpine
+        with:
+          image: php:8.4-cli-alpine
+          run: ${{ matrix.commands }}
+
   extension-windows:
+    strategy:
+      fail-fast: false
+      matrix:
+        threads: [nts, zts]
     runs-on: windows-latest
     timeout-minutes: 30
     steps:
@@ -50,12 +99,20 @@ jobs:
         with:
           php-version: '8.4'
           coverage: none
+        env:
+          phpts: ${{ matrix.threads }}
       # PHP's calling convention on Windows, vectorcall, is not in stable Rust.
       - run: rustup toolchain install nightly --profile minimal --component rustfmt
       - run: cargo +nightly build --release --locked
-        env:
-          CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_LINKER: rust-lld
-      - run: php -d "extension=$PWD\target\release\poll.dll" --ri poll
+      - name: Check an echo server's replies
+        shell: bash
+        run: |
+          poll=(php -d "extension='$(cygpath -m "$PWD")/target/release/poll.dll'")
+          "${poll[@]}" --ri poll
+          exec 3< <(exec "${poll[@]}" examples/echo-server.php 127.0.0.1:0)
+          trap 'kill $!' EXIT
+          read -r _ _ address _ <&3
+          "${poll[@]}" examples/echo-load.php "$address" 200 10
 
   freebsd:
     runs-on: ubuntu-latest
