@@ -14,6 +14,7 @@ declare(strict_types=1);
 
 use Poll\Bench\Loop;
 use Poll\Bench\Quit;
+use Poll\Bench\Workload\CurlWorkload;
 use Poll\Bench\Workload\Memory;
 use Poll\Bench\Workload\SocketWorkloads;
 use Poll\Bench\Workload\TimerWorkloads;
@@ -30,9 +31,11 @@ if (str_ends_with($name, 'memory')) {
     exit;
 }
 
-$workload = str_starts_with($name, 'timer')
-    ? TimerWorkloads::setUp($loop, $name)
-    : SocketWorkloads::setUp($loop, $name);
+$workload = match (true) {
+    str_starts_with($name, 'timer') => TimerWorkloads::setUp($loop, $name),
+    str_starts_with($name, 'curl') => CurlWorkload::setUp($loop, (int) substr($name, strlen('curl'))),
+    default => SocketWorkloads::setUp($loop, $name),
+};
 $workload->warmUp();
 if ($ops !== 'serve') {
     echo json_encode($workload->measure((int) $ops)), "\n";

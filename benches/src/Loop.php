@@ -57,6 +57,11 @@ final class Loop
         return new ($this->implementation('Timers'))($this->native);
     }
 
+    public function transfers(): Workload\Transfers
+    {
+        return new ($this->implementation('Transfers'))($this->native);
+    }
+
     private static function eventBase(int $flags): EventBase
     {
         $config = new EventConfig();

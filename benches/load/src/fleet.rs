@@ -7,13 +7,12 @@ use std::time::{Duration, Instant};
 use mio::{Events, Poll, Token};
 
 use crate::connection::{Connection, Progress};
+use crate::nap::{PATIENCE, nap};
 use crate::protocol::Protocol;
 use crate::round::Round;
 
 /// Connections that have yet to get their first reply. It is PHP's default backlog, so connecting never blocks.
 const OPENING_AT_ONCE: usize = 32;
-const PATIENCE: Duration = Duration::from_secs(30);
-const TICK: Duration = Duration::from_millis(5);
 /// A prime, so that churn visits every slot, in scattered order.
 const CHURN_STEP: u64 = 1_000_003;
 
@@ -142,9 +141,13 @@ impl Fleet {
             round.opened += 1;
             self.ask(index, round)?;
         }
-        match self.poll.poll(events, Some(TICK)) {
+        match self.poll.poll(events, Some(Duration::ZERO)) {
             Err(error) if error.kind() == ErrorKind::Interrupted => Ok(()),
             Err(error) => Err(error),
+            Ok(()) if events.is_empty() => {
+                nap();
+                Ok(())
+            }
             Ok(()) => events.iter().try_for_each(|event| self.advance(event.token().0, round)),
         }
     }

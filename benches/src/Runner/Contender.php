@@ -13,10 +13,18 @@ final class Contender
      */
     public function __construct(
         private readonly array $program,
-        private readonly string $loop,
+        public readonly string $loop,
         public readonly bool $isPeer = false,
         public readonly bool $isPhp = true,
     ) {
+    }
+
+    /** The same, with options for PHP before its own. */
+    public function with(string ...$options): self
+    {
+        $program = [$this->program[0], ...$options, ...array_slice($this->program, 1)];
+
+        return new self($program, $this->loop, $this->isPeer);
     }
 
     /** @return list<string> */

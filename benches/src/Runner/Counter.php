@@ -4,51 +4,52 @@ declare(strict_types=1);
 
 namespace Poll\Bench\Runner;
 
+use Closure;
 use Poll\Bench\Quit;
 
-/** Counts what a command does between its two getrusage() calls. Unlike times, counts hold on a busy machine. */
+/** Counts what a process does between its two getrusage() calls. Unlike times, counts hold on a busy machine. */
 final class Counter
 {
-    /** @return ?array<string, int> by name; null if the command skipped its job */
-    public static function systemCalls(string $label, array $command): ?array
+    /**
+     * @param Closure(list<string>): ?int $run runs the process to its end, with those words before its command.
+     *     It returns the number of operations, or null if the process skipped its job.
+     */
+    public function __construct(private readonly string $label, private readonly Closure $run)
     {
-        $log = self::record($label, static fn (string $file): array => ['strace', '-o', $file, ...$command]);
-        if ($log === null) {
+    }
+
+    /** @return ?array<string, float> per operation, by name; null if the process skipped its job */
+    public function systemCalls(): ?array
+    {
+        [$ops, $log] = $this->record(static fn (string $file): array => ['strace', '-o', $file]);
+        if ($ops === null) {
             return null;
         }
-        preg_match_all('/^\w+(?=\()/m', self::between('/^getrusage\(.*/m', $log, $label), $names);
+        $parts = preg_split('/^getrusage\(.*/m', $log);
+        count($parts) === 3 || Quit::fail("$this->label: strace did not see two getrusage() calls");
+        preg_match_all('/^\w+(?=\()/m', $parts[1], $names);
 
-        return array_count_values($names[0]);
+        return array_map(static fn (int $calls): float => $calls / $ops, array_count_values($names[0]));
     }
 
-    /** In user space. */
-    public static function instructions(string $label, array $command): int
+    /** Per operation, in user space. */
+    public function instructions(): float
     {
-        $log = self::record($label, static fn (string $file): array => [
+        [$ops, $log] = $this->record(static fn (string $file): array => [
             ...['valgrind', '--quiet', '--tool=callgrind', '--dump-before=getrusage', '--combine-dumps=yes'],
             "--callgrind-out-file=$file",
-            ...$command,
         ]);
         preg_match_all('/^totals: (\d+)/m', $log, $totals);
-        count($totals[1]) === 3 || Quit::fail("$label: callgrind did not see two getrusage() calls");
+        count($totals[1]) === 3 || Quit::fail("$this->label: callgrind did not see two getrusage() calls");
 
-        return (int) $totals[1][1];
+        return $totals[1][1] / $ops;
     }
 
-    private static function record(string $label, callable $commandForFile): ?string
+    /** @return array{?int, string} the operations and the tool's log */
+    private function record(Closure $toolForFile): array
     {
         $file = tmpfile();
-        $process = new Process($label, $commandForFile(stream_get_meta_data($file)['uri']));
-        $answer = $process->greeting();
-        $process->finish();
 
-        return $answer === null ? null : stream_get_contents($file);
-    }
-
-    private static function between(string $marker, string $log, string $label): string
-    {
-        $parts = preg_split($marker, $log);
-
-        return count($parts) === 3 ? $parts[1] : Quit::fail("$label: strace did not see two getrusage() calls");
+        return [($this->run)($toolForFile(stream_get_meta_data($file)['uri'])), stream_get_contents($file)];
     }
 }

@@ -18,12 +18,19 @@ final class Roster
         'swoole' => 'SWOOLE_SO',
     ];
 
+    private const JIT = [
+        '-dopcache.enable_cli=1',
+        '-dopcache.file_update_protection=0',
+        '-dopcache.jit=tracing',
+        '-dopcache.jit_buffer_size=64M',
+    ];
+
     /** @param array<string, Contender> $contenders */
     private function __construct(public readonly array $contenders)
     {
     }
 
-    public static function fromEnvironment(): self
+    public static function fromEnvironment(bool $jit): self
     {
         // The runner loads no extension, so this class can only be PHP's own.
         $native = class_exists(Context::class);
@@ -40,8 +47,12 @@ final class Roster
         foreach (array_filter(self::PEERS, 'getenv') as $name => $variable) {
             $all[$name] = new Contender(self::php($variable), $name, isPeer: true);
         }
+        if ($jit) {
+            $options = [...self::loading('zend_extension', 'opcache'), ...self::JIT];
+            $all = array_map(static fn (Contender $contender): Contender => $contender->with(...$options), $all);
+        }
         if (getenv('PHP86')) {
-            $all['php8.6'] = new Contender([self::file('PHP86'), '-n'], 'io-poll');
+            $all['php8.6'] = new Contender([self::file('PHP86'), '-n', ...($jit ? self::JIT : [])], 'io-poll');
         }
         foreach (['c-eager' => 'eager', 'c-lazy' => 'lazy'] as $name => $mode) {
             $all[$name] = new Contender([self::file('FLOOR')], $mode, isPhp: false);
@@ -67,10 +78,16 @@ final class Roster
         return array_filter($this->contenders, static fn (Contender $contender): bool => $contender->isPhp);
     }
 
-    /** @return list<string> */
-    public function peers(): array
+    /** @return array<string, Contender> those that can wait for curl, PHP alone under the name of its function */
+    public function forCurl(): array
     {
-        return array_keys(array_filter($this->contenders, static fn (Contender $one): bool => $one->isPeer));
+        $names = ['poll' => 'poll', 'baseline' => 'baseline', 'stream_select' => 'curl_multi_select'];
+        $contenders = [];
+        foreach (array_intersect_key($this->contenders, $names) as $name => $contender) {
+            $contenders[$names[$name]] = $contender->with(...self::loading('extension', 'curl'));
+        }
+
+        return $contenders;
     }
 
     /** The path in that environment variable. */
@@ -79,6 +96,14 @@ final class Roster
         $path = (string) getenv($variable);
 
         return is_file($path) ? realpath($path) : Quit::fail("$variable is not a file: '$path'");
+    }
+
+    /** @return list<string> the option that loads one of PHP's bundled extensions; none if it is built in or absent */
+    private static function loading(string $directive, string $name): array
+    {
+        $file = ini_get('extension_dir') . "/$name.so";
+
+        return is_file($file) ? ["-d$directive=$file"] : [];
     }
 
     /** @return list<string> */

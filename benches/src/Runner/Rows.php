@@ -6,18 +6,22 @@ namespace Poll\Bench\Runner;
 
 use Closure;
 use Poll\Bench\Quit;
-use Poll\Bench\Report\Chart;
-use Poll\Bench\Report\Tables;
+use Poll\Bench\Report\ScalingChart;
+use Poll\Bench\Report\Svg;
 
-/** Runs a row by name, and enters its figures in the tables. */
+/** Runs a row by name, and enters its figures on the scoreboard. */
 final class Rows
 {
-    public const GROUPS = [
+    private const GROUPS = [
         'sockets' => [
             'pingpong0', 'pingpong400', 'pingpong9000', 'batch', 'dispatch', 'churn', 'connect', 'toggle', 'toggle2',
         ],
         'styles' => ['four-calls', 'buffered', 'buffered-batch'],
-        'timers' => ['timer-fire1000', 'timer-cancel1000', 'timer-restart1000', 'timer-scale', 'timer-memory'],
+        'timers' => [
+            'timer-fire1000', 'timer-cancel1000', 'timer-replace1000', 'timer-restart1000',
+            'timer-scale', 'timer-memory',
+        ],
+        'curl' => ['curl1000'],
         'tcp' => ['tcp900', 'tcp10000'],
         'footprint' => ['memory', 'scaling'],
     ];
@@ -29,49 +33,67 @@ final class Rows
 
     public function __construct(
         private readonly Roster $roster,
-        private readonly Tables $tables,
-        private readonly float $seconds,
-        private readonly bool $counting,
-        private readonly ?string $chartFile,
+        private readonly Scoreboard $board,
+        private readonly Options $options,
+        private readonly AppRows $apps,
     ) {
+    }
+
+    /** @return list<string> the rows that the options ask for */
+    public function wanted(): array
+    {
+        $names = $this->options->names ?: match (true) {
+            $this->options->counting => ['sockets'],
+            $this->options->appsChart !== null => ['apps'],
+            default => ['apps', ...array_keys(self::GROUPS)],
+        };
+        $expand = static fn (string $name): array => self::GROUPS[$name] ?? (AppRow::group($name) ?: [$name]);
+        $rows = array_merge(...array_map($expand, $names));
+
+        return array_unique($this->options->scalingChart === null ? $rows : [...$rows, 'scaling']);
     }
 
     /** @return Closure(): void */
     public function find(string $row): Closure
     {
+        $app = AppRow::tryNamed($row);
+        if ($this->options->tls && $app === null) {
+            Quit::fail("--tls is for the rows of apps, and $row is not one");
+        }
+
         return match (true) {
+            $app !== null => fn () => $this->apps->run($app),
             $row === 'memory' => fn () => $this->bytes($row, 'Bytes per watcher'),
             $row === 'timer-memory' => fn () => $this->bytes($row, 'Bytes gained over a million timers cancelled'),
             $row === 'timer-scale' => $this->timerScale(...),
             $row === 'scaling' => $this->scaling(...),
             (bool) preg_match('/^tcp([1-9]\d+)$/', $row, $match) => fn () => $this->serve($row, (int) $match[1]),
+            (bool) preg_match('/^curl\d+$/', $row)
+                => fn () => $this->measure($row, $this->roster->forCurl(), 'chunk', counted: 20),
             in_array($row, array_merge(...array_values(self::GROUPS)), true),
-            (bool) preg_match('/^(pingpong\d+|timer-(fire|cancel|restart)[1-9]\d*)$/', $row)
-                => fn () => $this->counting ? $this->count($row) : $this->time($row),
+            (bool) preg_match('/^(pingpong\d+|timer-(fire|cancel|replace|restart)[1-9]\d*)$/', $row)
+                => fn () => $this->measure($row, $this->roster->contenders, 'operation', counted: 2000),
             default => Quit::fail("no row $row; see --help"),
         };
     }
 
-    private function time(string $row): void
+    /**
+     * @param array<string, Contender> $contenders
+     * @param string $unit what one operation is called
+     * @param int $counted how many of them --counts runs
+     */
+    private function measure(string $row, array $contenders, string $unit, int $counted): void
     {
-        $rounds = Rounds::play(self::workers($this->roster->contenders, $row), $this->seconds);
-        $this->medians('CPU nanoseconds per operation', $row, $rounds, 'cpu');
-        $this->ratios('CPU per operation against the best peer', $row, $rounds, 'cpu');
-    }
-
-    private function count(string $row): void
-    {
-        $ops = 2000;
-        foreach ($this->roster->contenders as $name => $contender) {
-            $command = $contender->command('worker.php', $row, (string) $ops);
-            $calls = Counter::systemCalls("$name on $row", $command);
-            if ($calls !== null) {
-                $cell = sprintf('%.2f (%.2f)', array_sum($calls) / $ops, ($calls['epoll_ctl'] ?? 0) / $ops);
-                $this->tables->set('System calls per operation (of which epoll_ctl)', $row, $name, $cell);
-                $instructions = Counter::instructions("$name on $row", $command);
-                $this->tables->set('User-space instructions per operation', $row, $name, $instructions / $ops);
+        if ($this->options->counting) {
+            foreach ($contenders as $name => $contender) {
+                $this->board->counts($unit, $row, $name, WorkerPlayer::counter($name, $contender, $row, $counted));
             }
+
+            return;
         }
+        $rounds = Rounds::play(self::workers($contenders, $row), $this->options->seconds);
+        $this->board->medians("CPU nanoseconds per $unit", $row, $rounds, 'cpu');
+        $this->board->ratios("CPU per $unit against the best peer", $row, $rounds, 'cpu');
     }
 
     private function serve(string $row, int $connections): void
@@ -80,7 +102,7 @@ final class Rows
         foreach ($this->roster->inPhp() as $name => $contender) {
             $starters[$name] = static fn (): Player => new ServerPlayer($name, $contender, $connections);
         }
-        $rounds = Rounds::play($starters, $this->seconds * self::SERVER_TIME_FACTOR);
+        $rounds = Rounds::play($starters, $this->options->seconds * self::SERVER_TIME_FACTOR);
         $figures = [
             'throughput' => 'requests per second (higher is better)',
             'p50' => 'p50 latency, µs',
@@ -88,8 +110,8 @@ final class Rows
             'cpu' => 'server CPU per request, ns',
         ];
         foreach ($figures as $figure => $label) {
-            $this->medians('Mixed TCP', "$row: $label", $rounds, $figure);
-            $this->ratios('Mixed TCP against the best peer', "$row: $label", $rounds, $figure);
+            $this->board->medians('Mixed TCP', "$row: $label", $rounds, $figure);
+            $this->board->ratios('Mixed TCP against the best peer', "$row: $label", $rounds, $figure);
         }
     }
 
@@ -98,7 +120,7 @@ final class Rows
         foreach ($this->roster->inPhp() as $name => $contender) {
             $worker = new Process("$name on $row", $contender->command('worker.php', $row));
             foreach ($worker->greeting() ?? [] as $kind => $bytes) {
-                $this->tables->set($title, $kind, $name, $bytes);
+                $this->board->tables->set($title, $kind, $name, $bytes);
             }
         }
     }
@@ -107,13 +129,13 @@ final class Rows
     {
         // A million of ext-uv's timers take more than 2 GB, and the change list has no bearing on timers.
         $contenders = array_diff_key($this->roster->inPhp(), array_flip(['uv', 'event-cl']));
-        foreach (['timer-cancel' => 'add and cancel', 'timer-restart' => 'restart'] as $workload => $action) {
+        foreach (['cancel' => 'add and cancel', 'replace' => 'replace', 'restart' => 'restart'] as $kind => $action) {
             $title = "CPU nanoseconds to $action a timer";
-            $rounds = $this->acrossSizes($title, $contenders, $workload, [1000, 1_000_000], 'timers');
+            $rounds = $this->acrossSizes($title, $contenders, "timer-$kind", [1000, 1_000_000], 'timers');
             foreach (array_keys($contenders) as $name) {
                 if ($rounds->has("$name@1000")) {
                     $ratio = $rounds->ratio("$name@1000000", "$name@1000", 'cpu');
-                    $this->tables->set($title, 'ratio', $name, sprintf('%.2f', $ratio));
+                    $this->board->tables->set($title, 'ratio', $name, sprintf('%.2f', $ratio));
                 }
             }
         }
@@ -125,7 +147,7 @@ final class Rows
         // The variants would draw over their siblings.
         $contenders = array_diff_key($this->roster->contenders, array_flip(['poll-io', 'event-cl', 'c-lazy']));
         $rounds = $this->acrossSizes($title, $contenders, 'pingpong', self::IDLE_SIZES, 'idle');
-        if ($this->chartFile === null) {
+        if ($this->options->scalingChart === null) {
             return;
         }
         $lines = [];
@@ -136,7 +158,7 @@ final class Rows
                 }
             }
         }
-        file_put_contents($this->chartFile, (new Chart($lines))->svg()) || Quit::fail("cannot write $this->chartFile");
+        Svg::save($this->options->scalingChart, (new ScalingChart($lines))->svg());
     }
 
     /** All the sizes take turns in the same rounds, as players named CONTENDER@SIZE. */
@@ -146,9 +168,9 @@ final class Rows
         foreach ($sizes as $size) {
             $starters += self::workers($contenders, $workload . $size, "@$size");
         }
-        $rounds = Rounds::play($starters, $this->seconds * count($sizes) / 2);
+        $rounds = Rounds::play($starters, $this->options->seconds * count($sizes) / 2);
         foreach ($sizes as $size) {
-            $this->medians($title, number_format($size) . " $unit", $rounds, 'cpu', "@$size");
+            $this->board->medians($title, number_format($size) . " $unit", $rounds, 'cpu', "@$size");
         }
 
         return $rounds;
@@ -163,27 +185,5 @@ final class Rows
         }
 
         return $starters;
-    }
-
-    private function medians(string $title, string $row, Rounds $rounds, string $figure, string $suffix = ''): void
-    {
-        foreach (array_keys($this->roster->contenders) as $name) {
-            if ($rounds->has($name . $suffix)) {
-                $this->tables->set($title, $row, $name, $rounds->median($name . $suffix, $figure));
-            }
-        }
-    }
-
-    private function ratios(string $title, string $row, Rounds $rounds, string $figure): void
-    {
-        $best = $rounds->best($this->roster->peers(), $figure, highest: $figure === 'throughput');
-        if ($best === null) {
-            return;
-        }
-        foreach (array_filter(array_keys($this->roster->contenders), $rounds->has(...)) as $name) {
-            $ratio = [$rounds->ratio($name, $best, $figure), $rounds->spread($name, $best, $figure)];
-            $this->tables->set($title, $row, $name, $name === $best ? '**1**' : vsprintf('%.2f ±%.2f', $ratio));
-        }
-        $this->tables->set($title, $row, 'rounds', $rounds->count());
     }
 }

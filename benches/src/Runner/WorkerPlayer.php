@@ -17,6 +17,20 @@ final class WorkerPlayer implements Player
         $this->worker = new Process("$name on $workload", $contender->command('worker.php', $workload, 'serve'));
     }
 
+    /** Counts that many operations, in place of turns. */
+    public static function counter(string $name, Contender $contender, string $workload, int $ops): Counter
+    {
+        [$label, $command] = ["$name on $workload", $contender->command('worker.php', $workload, (string) $ops)];
+
+        return new Counter($label, static function (array $tool) use ($label, $command): ?int {
+            $worker = new Process($label, [...$tool, ...$command]);
+            $answer = $worker->greeting();
+            $worker->finish();
+
+            return $answer['ops'] ?? null;
+        });
+    }
+
     public function ready(): bool
     {
         if ($this->worker->greeting() === null) {

@@ -9,15 +9,18 @@ use Poll\Bench\Loop;
 use Poll\Bench\Quit;
 use Poll\Bench\Tally;
 
-/** Sets up the timer workloads, named timer-fire, timer-cancel and timer-restart with the number of standing timers. */
+/** Sets up the timer workloads, named timer-fire, -cancel, -replace and -restart with the number of standing timers. */
 final class TimerWorkloads
 {
     private const BATCH = 1000;
+
+    /** Few enough that the queue stays nearly full while they are replaced. */
+    private const REPLACED_AT_ONCE = 100;
     private const HOUR_MS = 3_600_000;
 
     public static function setUp(Loop $loop, string $name): Workload
     {
-        if (!preg_match('/^timer-(fire|cancel|restart)([1-9]\d*)$/', $name, $match)) {
+        if (!preg_match('/^timer-(fire|cancel|replace|restart)([1-9]\d*)$/', $name, $match)) {
             Quit::fail("unknown workload $name");
         }
         $standing = (int) $match[2];
@@ -34,32 +37,55 @@ final class TimerWorkloads
                 }
             }, self::BATCH),
             // The first of these would fire, and fail the run, if cancelling did nothing.
-            'cancel' => self::batches($timers, $standing, static fn (): Closure => $timers->cancel(
-                [1, ...self::random(self::BATCH - 1, self::HOUR_MS, 2 * self::HOUR_MS)],
-            )),
-            'restart' => self::batches($timers, $standing, static fn (): Closure => $timers->restart(
-                self::random(self::BATCH, 0, $standing - 1),
-            )),
+            'cancel' => self::batches($timers, self::BATCH, self::enough($standing, static fn (): Closure =>
+                $timers->cancel([1, ...self::random(self::BATCH - 1, self::HOUR_MS, 2 * self::HOUR_MS)]))),
+            'replace' => self::replacing($timers, $standing),
+            'restart' => self::batches($timers, self::BATCH, self::enough($standing, static fn (): Closure =>
+                $timers->restart(self::random(self::BATCH, 0, $standing - 1)))),
         };
     }
 
-    /**
-     * There are as many different operations as standing timers, or a large queue would be used only where cached.
-     * One timer fires after each batch, so that the loop has to do any work that it put off.
-     */
-    private static function batches(Timers $timers, int $standing, Closure $makeBatch): Workload
+    /** No timer is twice in a batch, so each has been through a pass of the loop, and stands in its queue. */
+    private static function replacing(Timers $timers, int $standing): Workload
     {
-        $batches = array_map($makeBatch, range(1, max(1, intdiv($standing, self::BATCH))));
-        $run = static function (int $ops) use ($timers, $batches): void {
+        $indexes = range(0, $standing - 1);
+        shuffle($indexes);
+        $size = min($standing, self::REPLACED_AT_ONCE);
+        $batches = array_map(
+            static fn (array $some): Closure =>
+                $timers->replace(array_combine($some, self::random($size, self::HOUR_MS, 2 * self::HOUR_MS))),
+            array_slice(array_chunk($indexes, $size), 0, intdiv($standing, $size)),
+        );
+
+        return self::batches($timers, $size, $batches);
+    }
+
+    /**
+     * As many different operations as standing timers, or a large queue would be used only where cached.
+     *
+     * @return list<Closure>
+     */
+    private static function enough(int $standing, Closure $makeBatch): array
+    {
+        return array_map($makeBatch, range(1, max(1, intdiv($standing, self::BATCH))));
+    }
+
+    /**
+     * One timer fires after each batch, so that the loop has to do any work that it put off.
+     *
+     * @param list<Closure> $batches each of $size operations
+     */
+    private static function batches(Timers $timers, int $size, array $batches): Workload
+    {
+        $run = static function (int $ops) use ($timers, $size, $batches): void {
             static $next = 0;
-            for ($left = $ops; $left > 0; $left -= self::BATCH) {
+            for ($left = $ops; $left > 0; $left -= $size) {
                 $batches[$next++ % count($batches)]();
                 $timers->fire(1);
             }
         };
 
-        return new Workload($run, self::BATCH, static fn (int $ops): ?int =>
-            Tally::$events * self::BATCH === $ops ? $ops : null);
+        return new Workload($run, $size, static fn (int $ops): ?int => Tally::$events * $size === $ops ? $ops : null);
     }
 
     /** @return list<int> */

@@ -18,6 +18,9 @@ interface Timers
     /** The closure starts a timer for each delay, cancelling it at once. */
     public function cancel(array $delays): Closure;
 
+    /** The closure cancels each standing timer whose index is a key of $delays, and starts another in its place. */
+    public function replace(array $delays): Closure;
+
     /** The closure restarts, with its own delay, each standing timer whose index is in $indexes. */
     public function restart(array $indexes): Closure;
 

@@ -17,18 +17,20 @@ final class Workload
      * @param int $unit operations come in multiples of this
      * @param ?Closure(int): ?int $verify given the operations asked for, how many were done; null if they went wrong.
      *     By default there must be one event for each.
+     * @param ?int $warmUpOps for a workload whose operations are slow
      */
     public function __construct(
         private readonly Closure $run,
         private readonly int $unit = 1,
         private readonly ?Closure $verify = null,
+        private readonly ?int $warmUpOps = null,
     ) {
     }
 
     /** libev and libevent grow their event buffers over the first passes, so those go unchecked. */
     public function warmUp(): void
     {
-        ($this->run)($this->unit > 1 ? 20_000 : 200);
+        ($this->run)($this->warmUpOps ?? ($this->unit > 1 ? 20_000 : 200));
     }
 
     /** @return array{ops: int, cpu_ns: int} */

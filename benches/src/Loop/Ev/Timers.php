@@ -42,6 +42,19 @@ final class Timers implements Workload\Timers
         };
     }
 
+    public function replace(array $delays): Closure
+    {
+        $delays = \array_map(static fn (int $ms): float => $ms / 1000, $delays);
+
+        return function () use ($delays): void {
+            [$loop, $handler] = [$this->loop, $this->handler];
+            $standing = &$this->standing;
+            foreach ($delays as $i => $seconds) {
+                $standing[$i] = $loop->timer($seconds, 0.0, $handler);
+            }
+        };
+    }
+
     public function restart(array $indexes): Closure
     {
         return function () use ($indexes): void {

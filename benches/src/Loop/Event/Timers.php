@@ -43,6 +43,19 @@ final class Timers implements Workload\Timers
         };
     }
 
+    public function replace(array $delays): Closure
+    {
+        $delays = \array_map(static fn (int $ms): float => $ms / 1000, $delays);
+
+        return function () use ($delays): void {
+            [$base, $handler] = [$this->base, $this->handler];
+            $standing = &$this->standing;
+            foreach ($delays as $i => $seconds) {
+                ($standing[$i] = Event::timer($base, $handler))->add($seconds);
+            }
+        };
+    }
+
     public function restart(array $indexes): Closure
     {
         return function () use ($indexes): void {

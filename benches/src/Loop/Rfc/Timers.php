@@ -13,6 +13,7 @@ use TimerHandle;
 final class Timers implements Workload\Timers
 {
     private array $standing = [];
+    private array $handles = [];
 
     public function __construct(private readonly PollContext $context)
     {
@@ -35,12 +36,30 @@ final class Timers implements Workload\Timers
         };
     }
 
+    public function replace(array $delays): Closure
+    {
+        return function () use ($delays): void {
+            $context = $this->context;
+            $standing = &$this->standing;
+            foreach ($delays as $i => $ms) {
+                $standing[$i]->remove();
+                $standing[$i] = $context->add(new TimerHandle($ms), \POLL_EVENT_READ);
+            }
+        };
+    }
+
     public function restart(array $indexes): Closure
     {
+        // A baseline may be older than restart().
+        if (!\method_exists(TimerHandle::class, 'restart')) {
+            return $this->modify($indexes);
+        }
+        $this->handles = $this->handles ?: \array_map(static fn ($watcher) => $watcher->getHandle(), $this->standing);
+
         return function () use ($indexes): void {
-            $standing = $this->standing;
+            $handles = $this->handles;
             foreach ($indexes as $i) {
-                $standing[$i]->modifyEvents(\POLL_EVENT_READ);
+                $handles[$i]->restart();
             }
         };
     }
@@ -58,5 +77,15 @@ final class Timers implements Workload\Timers
             }
         }
         Tally::$events += $n;
+    }
+
+    private function modify(array $indexes): Closure
+    {
+        return function () use ($indexes): void {
+            $standing = $this->standing;
+            foreach ($indexes as $i) {
+                $standing[$i]->modifyEvents(\POLL_EVENT_READ);
+            }
+        };
     }
 }

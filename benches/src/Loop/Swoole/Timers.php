@@ -40,6 +40,18 @@ final class Timers implements Workload\Timers
         };
     }
 
+    public function replace(array $delays): Closure
+    {
+        return function () use ($delays): void {
+            $handler = $this->handler;
+            $standing = &$this->standing;
+            foreach ($delays as $i => $ms) {
+                Timer::clear($standing[$i]);
+                $standing[$i] = Timer::after($ms, $handler);
+            }
+        };
+    }
+
     /** Swoole has no restart. */
     public function restart(array $indexes): Closure
     {

@@ -41,6 +41,18 @@ final class Timers implements Workload\Timers
         };
     }
 
+    public function replace(array $delays): Closure
+    {
+        return function () use ($delays): void {
+            [$loop, $handler] = [$this->loop, $this->handler];
+            $standing = &$this->standing;
+            foreach ($delays as $i => $ms) {
+                \uv_timer_stop($standing[$i]);
+                \uv_timer_start($standing[$i] = \uv_timer_init($loop), $ms, 0, $handler);
+            }
+        };
+    }
+
     public function restart(array $indexes): Closure
     {
         return function () use ($indexes): void {

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Poll\Bench\Report;
 
 /** Cost against idle connections, on logarithmic axes. */
-final class Chart
+final class ScalingChart
 {
     private const LEFT = 60;
     private const RIGHT = 590;
@@ -30,15 +30,12 @@ final class Chart
 
     public function svg(): string
     {
-        return implode("\n", [
-            '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 740 400" font-family="sans-serif" font-size="13">',
-            '<rect width="740" height="400" fill="#fff"/>',
-            self::text(self::LEFT, 25, 'start', 'CPU microseconds per echo (lower is better; logarithmic axes)'),
-            self::text((self::LEFT + self::RIGHT) / 2, 390, 'middle', 'idle connections'),
+        return Svg::document(400, [
+            Svg::text(self::LEFT, 25, 'start', 'CPU microseconds per echo (lower is better; logarithmic axes)'),
+            Svg::text((self::LEFT + self::RIGHT) / 2, 390, 'middle', 'idle connections'),
             ...$this->axes(),
             // The first line is drawn last, on top.
             ...array_reverse(array_map($this->line(...), array_keys($this->lines), range(0, count($this->lines) - 1))),
-            "</svg>\n",
         ]);
     }
 
@@ -46,10 +43,10 @@ final class Chart
     {
         foreach ($this->ticks as $cost) {
             yield sprintf('<path d="M%d %.1fH%d" stroke="#ddd"/>', self::LEFT, $this->y($cost), self::RIGHT);
-            yield self::text(self::LEFT - 10, $this->y($cost) + 4, 'end', (string) $cost);
+            yield Svg::text(self::LEFT - 10, $this->y($cost) + 4, 'end', (string) $cost);
         }
         foreach ($this->sizes as $size) {
-            yield self::text($this->x($size), self::BOTTOM + 20, 'middle', number_format($size));
+            yield Svg::text($this->x($size), self::BOTTOM + 20, 'middle', number_format($size));
         }
     }
 
@@ -68,7 +65,7 @@ final class Chart
             $legend,
             self::COLOURS[$index],
             $index === 0 ? 3 : 2,
-        ) . self::text(self::RIGHT + 46, $legend + 4, 'start', $name);
+        ) . Svg::text(self::RIGHT + 46, $legend + 4, 'start', $name);
     }
 
     private function x(int $size): float
@@ -79,10 +76,5 @@ final class Chart
     private function y(float $cost): float
     {
         return self::BOTTOM - (self::BOTTOM - self::TOP) * log($cost / $this->ticks[0], 2) / (count($this->ticks) - 1);
-    }
-
-    private static function text(float $x, float $y, string $anchor, string $text): string
-    {
-        return sprintf('<text x="%.1f" y="%.1f" text-anchor="%s">%s</text>', $x, $y, $anchor, $text);
     }
 }
