@@ -15,17 +15,17 @@ foreach (['a file' => '%2$s < %1$s', 'a pipe' => 'cat %s | %s'] as $label => $fo
 unlink($path);
 run_php(example('echo-client'), $address);
 
-// Bound but not listening, so that the port stays ours.
-$deaf = stream_socket_server('tcp://127.0.0.1:0', flags: STREAM_SERVER_BIND);
+// The accepted end holds the port of a listener that is gone.
+[$deaf, $peer] = tcp_pair();
 run_php(example('echo-client'), stream_socket_get_name($deaf, false));
 run_php(example('echo-server'), $address);
 ?>
---EXPECT--
+--EXPECTF--
 from a file: true
 from a pipe: true
 exit code: 0
 Cannot connect: Connection refused
 exit code: 1
-Cannot listen: Address already in use
+Cannot listen: Address %Sin use
 exit code: 1
 the server still runs: true
