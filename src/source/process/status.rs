@@ -13,6 +13,15 @@ pub enum Status {
 }
 
 impl Status {
+    /// From what waitid(2) has found. macOS and FreeBSD give all 32 bits that were passed to `exit`.
+    fn of(code: c_int, status: c_int) -> Self {
+        match code {
+            libc::CLD_EXITED => Self::Exited(status & 0xff),
+            libc::CLD_KILLED | libc::CLD_DUMPED => Self::Killed(status),
+            _ => Self::Running,
+        }
+    }
+
     pub fn is_final(self) -> bool {
         matches!(self, Self::Exited(_) | Self::Killed(_))
     }
@@ -23,11 +32,8 @@ pub fn peek(kind: libc::idtype_t, id: libc::id_t, options: c_int) -> Option<Stat
     // SAFETY: all zeroes is a siginfo, and stays if there is nothing to report. waitid fills in the status.
     unsafe {
         let mut info: libc::siginfo_t = std::mem::zeroed();
-        (libc::waitid(kind, id, &mut info, libc::WEXITED | libc::WNOWAIT | options) == 0).then(|| match info.si_code {
-            libc::CLD_EXITED => Status::Exited(info.si_status()),
-            libc::CLD_KILLED | libc::CLD_DUMPED => Status::Killed(info.si_status()),
-            _ => Status::Running,
-        })
+        let is_child = libc::waitid(kind, id, &mut info, libc::WEXITED | libc::WNOWAIT | options) == 0;
+        is_child.then(|| Status::of(info.si_code, info.si_status()))
     }
 }
 
@@ -50,4 +56,16 @@ fn is_zombie(pid: libc::pid_t) -> bool {
     let Ok(status) = std::fs::read(format!("/proc/{pid}/status")) else { return false };
     let has_line = |line: &[u8]| status.split(|&byte| byte == b'\n').any(|other| other == line);
     has_line(b"State:\tZ (zombie)") && has_line(b"Threads:\t1")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Status;
+
+    #[test]
+    fn an_exit_code_has_eight_bits() {
+        for (passed, code) in [(0, 0), (255, 255), (-1, 255), (256, 0), (0x0100_0003, 3), (i32::MIN, 0)] {
+            assert_eq!(Status::of(libc::CLD_EXITED, passed), Status::Exited(code));
+        }
+    }
 }
