@@ -5,7 +5,7 @@ The C API names its backends and errors
 require __DIR__ . '/../inc/skip.php';
 require __DIR__ . '/../inc/probe.php';
 need_probe();
-need_linux();
+need_linux('list of backends');
 ?>
 --INI--
 extension={PWD}/probe.so

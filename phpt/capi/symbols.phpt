@@ -3,7 +3,7 @@ The library exports what the header declares, but none of PHP 8.6's symbols ther
 --SKIPIF--
 <?php
 require __DIR__ . '/../inc/skip.php';
-need_linux();
+need_linux('nm and ELF');
 need_program('nm');
 need_no_valgrind();
 ?>

@@ -4,7 +4,7 @@ A backend is chosen by Auto or by name, and a missing one lists those that exist
 <?php
 
 require __DIR__ . '/../inc/skip.php';
-need_linux();
+need_linux('list of backends');
 ?>
 --FILE--
 <?php

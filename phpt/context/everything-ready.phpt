@@ -1,5 +1,11 @@
 --TEST--
 Without a limit wait() returns everything that is ready, and a huge limit allocates nothing
+--SKIPIF--
+<?php
+
+require __DIR__ . '/../inc/skip.php';
+need_descriptors(1024);
+?>
 --FILE--
 <?php
 

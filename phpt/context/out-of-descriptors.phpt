@@ -4,7 +4,7 @@ With no descriptor left a new context is refused, and an existing one works
 <?php
 
 require __DIR__ . '/../inc/skip.php';
-need_linux();
+need_linux('epoll');
 need_extensions('posix');
 need_no_valgrind();
 ?>
@@ -32,8 +32,8 @@ array_pop($files);
 attempt(fn () => new PollContext(PollBackend::Epoll));
 ?>
 --EXPECTF--
-PollException(9): Cannot create the context: Too many open files%S; close some descriptors or raise `ulimit -n`
-PollException(9): Cannot watch the handle: Too many open files%S; close some descriptors or raise `ulimit -n`
+PollException(9): Cannot create the context: %r(Too many open files|No file descriptors available)%r%S; close some descriptors or raise `ulimit -n`
+PollException(9): Cannot watch the handle: %r(Too many open files|No file descriptors available)%r%S; close some descriptors or raise `ulimit -n`
 ready: [early=READ, late=READ]
 ready: [early=READ, late=READ]
 nothing thrown

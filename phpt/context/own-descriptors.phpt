@@ -4,7 +4,7 @@ The extension's descriptors close on exec and with their context, and it duplica
 <?php
 
 require __DIR__ . '/../inc/skip.php';
-need_linux();
+need_linux('/proc');
 need_extensions('posix');
 need_no_valgrind();
 ?>

@@ -3,7 +3,7 @@ On poll, a descriptor limit below the number of watchers is named as the cause, 
 --SKIPIF--
 <?php
 require __DIR__ . '/../inc/skip.php';
-need_linux();
+need_linux('limit on the length of a poll(2) list');
 need_backend(PollBackend::Poll);
 need_extensions('posix');
 need_no_valgrind();

@@ -4,7 +4,7 @@ Errors and hang-ups come unasked, except to a paused watcher
 <?php
 
 require __DIR__ . '/../inc/skip.php';
-need_linux();
+need_linux('reset of a connection that is closed unread');
 ?>
 --FILE--
 <?php

@@ -23,9 +23,17 @@ function need_edge_triggering(): void
     need_backend(PollBackend::Epoll, PollBackend::Kqueue);
 }
 
-function need_linux(): void
+/** $what is what the test needs of it, unless the rest of the section shows that. */
+function need_linux(string $what = ''): void
 {
-    PHP_OS_FAMILY === 'Linux' or die('skip only for Linux');
+    PHP_OS_FAMILY === 'Linux' or die($what ? "skip needs Linux's $what" : 'skip only for Linux');
+}
+
+/** A shell on macOS allows 256. */
+function need_descriptors(int $count): void
+{
+    $limit = trim(shell_exec('ulimit -n'));
+    $limit === 'unlimited' || $limit >= $count or die("skip needs `ulimit -n $count`");
 }
 
 function need_program(string $name): void

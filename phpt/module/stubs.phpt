@@ -6,8 +6,7 @@ The stubs declare exactly what the extension does, with a docblock for each clas
 require __DIR__ . '/../inc/skip.php';
 
 need_php_before_86();
-// The stubs have Linux's signal numbers.
-need_linux();
+need_linux('signal numbers, which the stubs have');
 ?>
 --FILE--
 <?php

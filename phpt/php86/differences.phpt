@@ -5,7 +5,7 @@ Each difference from PHP 8.6 that docs/names.md lists holds, in the extension an
 
 require __DIR__ . '/../inc/skip.php';
 
-need_linux();
+need_linux('epoll');
 need_extensions('pcntl');
 ?>
 --FILE--

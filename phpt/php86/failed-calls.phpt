@@ -6,7 +6,7 @@ A signal and a lack of descriptors are Io\Poll exceptions with their codes
 require __DIR__ . '/../inc/skip.php';
 
 need_extensions('pcntl', 'posix');
-need_linux();
+need_linux('epoll');
 need_no_valgrind();
 ?>
 --FILE--

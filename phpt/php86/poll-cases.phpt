@@ -5,7 +5,7 @@ Io\Poll answers bad input and corner cases as PHP 8.6 does
 
 require __DIR__ . '/../inc/skip.php';
 
-need_linux();
+need_linux('traces of PHP 8.6');
 ?>
 --FILE--
 <?php

@@ -5,7 +5,7 @@ Random use of Io\Poll gives the trace recorded on PHP 8.6
 
 require __DIR__ . '/../inc/skip.php';
 
-need_linux();
+need_linux('traces of PHP 8.6');
 ?>
 --FILE--
 <?php

@@ -5,7 +5,7 @@ ProcessHandle: a watcher that does not ask for reading never makes wait() spin, 
 
 require __DIR__ . '/../inc/skip.php';
 
-need_linux();
+need_linux('pidfd');
 ?>
 --FILE--
 <?php

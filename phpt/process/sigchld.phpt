@@ -6,7 +6,7 @@ ProcessHandle: SIGCHLD and the exit status are left to the program, and a stop i
 require __DIR__ . '/../inc/skip.php';
 
 need_extensions('pcntl', 'posix');
-need_linux();
+need_linux('SIGCHLD for a child that continues');
 ?>
 --FILE--
 <?php

@@ -5,7 +5,7 @@ SignalHandle: which lists of signals are accepted
 
 require __DIR__ . '/../inc/skip.php';
 
-need_linux();
+need_linux('signal numbers');
 ?>
 --FILE--
 <?php

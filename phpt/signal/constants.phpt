@@ -15,6 +15,15 @@ require __DIR__ . '/../inc/handles.php';
 
 $constants = (new ReflectionClass(SignalHandle::class))->getConstants();
 say('differ from pcntl', array_filter($constants, fn ($number, $name) => constant($name) !== $number, ARRAY_FILTER_USE_BOTH));
+// On Apple Silicon, PHP times max_execution_time with SIGALRM.
+if (PHP_OS_FAMILY === 'Darwin' && php_uname('m') === 'arm64') {
+    try {
+        new SignalHandle([SIGALRM]);
+        echo "SIGALRM was not refused\n";
+    } catch (ValueError) {
+        unset($constants['SIGALRM']);
+    }
+}
 $context = context();
 $context->add($handle = new SignalHandle($constants), POLL_EVENT_READ);
 array_map('send', $constants);

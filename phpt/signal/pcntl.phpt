@@ -21,7 +21,7 @@ function try_signal(string $label, int $signal, SignalHandle $handle): void
 
 $context = context();
 // PHP has a handler of its own for the first, and none for the second.
-foreach ([SIGUSR1, SIGALRM] as $signal) {
+foreach ([SIGUSR1, SIGVTALRM] as $signal) {
     $handle = new SignalHandle([$signal]);
     pcntl_signal($signal, fn () => print('earlier handler, '));
     $watcher = $context->add($handle, POLL_EVENT_READ);
@@ -55,10 +55,10 @@ later handler, removed: []
 was ignored: [SIGUSR1]
 ignored again: []
 was reset: [SIGUSR1]
-earlier handler, watched: [SIGALRM]
+earlier handler, watched: [SIGVTALRM]
 earlier handler, removed: []
 later handler, taken over: []
 later handler, removed: []
-was ignored: [SIGALRM]
+was ignored: [SIGVTALRM]
 ignored again: []
-was reset: [SIGALRM]
+was reset: [SIGVTALRM]

@@ -4,12 +4,12 @@ PHP's functions treat a watched stream as they treat an unwatched one
 <?php
 
 require __DIR__ . '/../inc/skip.php';
-need_linux();
+need_linux('terminals, which keep the output of a child that has ended');
 ?>
 --FILE--
 <?php
 
-require __DIR__ . '/../inc/helpers.php';
+require __DIR__ . '/../inc/handles.php';
 require __DIR__ . '/../inc/fixtures.php';
 
 // Each gives a stream with "one\ntwo\n" and then the end to read, and whatever must stay alive.
@@ -21,7 +21,9 @@ $fed = function (array $pair) {
 };
 $filled = fn ($stream) => [fwrite($stream, "one\ntwo\n") && rewind($stream) ? $stream : null];
 $child = function (array $descriptor) {
-    $process = proc_open('printf "one\ntwo\n"', [1 => $descriptor], $pipes);
+    // A terminal that translates line ends passes the lines on one by one.
+    $process = proc_open('[ -t 1 ] && stty -opost <&1; printf "one\ntwo\n"', [1 => $descriptor], $pipes);
+    await_end($process);
     $read = [$pipes[1]];
     stream_select($read, $none, $none, 20);
     return [$pipes[1], $process];

@@ -5,7 +5,7 @@ TimerHandle: takes no descriptor, and cancelling frees it at once
 
 require __DIR__ . '/../inc/skip.php';
 
-need_linux();
+need_linux('/proc');
 need_no_valgrind();
 ?>
 --FILE--
