@@ -1,8 +1,10 @@
 //! What can go wrong below PHP, and the numeric codes that PHP reports for it.
 
+#![forbid(unsafe_code)]
+
 use std::io;
 
-use crate::backend::Kind;
+use crate::backend::{Descriptor, Kind};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -23,6 +25,24 @@ pub enum Code {
     NoSupport = 11,
 }
 
+impl Code {
+    /// By the names of PHP's constants.
+    pub const NAMED: [(&str, Self); 12] = [
+        ("ERROR_NONE", Self::None),
+        ("ERROR_SYSTEM", Self::System),
+        ("ERROR_NOMEM", Self::NoMemory),
+        ("ERROR_INVALID", Self::Invalid),
+        ("ERROR_EXISTS", Self::Exists),
+        ("ERROR_NOTFOUND", Self::NotFound),
+        ("ERROR_TIMEOUT", Self::Timeout),
+        ("ERROR_INTERRUPTED", Self::Interrupted),
+        ("ERROR_PERMISSION", Self::Permission),
+        ("ERROR_TOOBIG", Self::TooBig),
+        ("ERROR_AGAIN", Self::Again),
+        ("ERROR_NOSUPPORT", Self::NoSupport),
+    ];
+}
+
 /// Each message names the cause and, where there is one, the way out.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -30,8 +50,8 @@ pub enum Error {
     BackendUnavailable(Kind),
     #[error("the {} backend has no edge triggering", .0.name())]
     NoEdgeTriggering(Kind),
-    #[error("it is already watched by this context; modify or remove its watcher")]
-    Duplicate,
+    #[error("it is already watched by this context; modify or remove its watcher{}", naming(.0))]
+    Duplicate(Option<Descriptor>),
     #[error("the descriptor never blocks, so it cannot be polled")]
     Unpollable,
     #[error("{0}{hint}", hint = hint(.0))]
@@ -49,7 +69,7 @@ impl Error {
     pub fn code(&self) -> Code {
         match self {
             Self::BackendUnavailable(_) | Self::NoEdgeTriggering(_) | Self::Unpollable => Code::NoSupport,
-            Self::Duplicate => Code::Exists,
+            Self::Duplicate(_) => Code::Exists,
             Self::System(error) => Code::from(error),
             Self::Explained(code, _) => *code,
         }
@@ -85,6 +105,10 @@ impl From<&io::Error> for Code {
 /// This system's backends, as a list for people.
 pub fn available_names() -> String {
     Kind::available().map(Kind::name).collect::<Vec<_>>().join(", ")
+}
+
+fn naming(descriptor: &Option<Descriptor>) -> String {
+    descriptor.map_or_else(String::new, |descriptor| format!(" (descriptor {descriptor})"))
 }
 
 fn hint(error: &io::Error) -> &'static str {

@@ -1,5 +1,7 @@
 //! The event mask that every layer shares.
 
+#![forbid(unsafe_code)]
+
 bitflags::bitflags! {
     /// What a registration asks for, or what happened to it. The values are PHP's `POLL_EVENT_*`.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,10 +1,12 @@
 //! What the module does when PHP starts it, at each request, and for `php --ri`.
 
+#![forbid(unsafe_code)]
+
 use crate::api::{self, handles};
 use crate::backend::{self, Kind};
 use crate::error::available_names;
-use crate::zend::module::{Extension, Startup};
-use crate::zend::stream_hooks;
+use crate::zend::module::{Extension, RequestEnd, Startup};
+use crate::{context, patch};
 
 pub struct Poll;
 
@@ -14,20 +16,21 @@ impl Extension for Poll {
 
     fn start(module: &Startup) {
         #[cfg(not(php86))]
-        crate::capi::start();
+        crate::capi::start(module);
         #[cfg(unix)]
         crate::source::prepare_for_forks();
-        stream_hooks::start();
+        patch::start(module, context::notices::STREAM_LISTENER, handles::SOCKET_LISTENER);
         api::declare(module);
     }
 
     fn start_request() {
         #[cfg(all(unix, php_zts))]
-        crate::source::signal::reclaim(crate::zend::signal::see_through);
+        crate::source::signal::reclaim(patch::signal::see_through);
     }
 
-    fn end_request() {
-        api::end_request();
+    fn end_request(proof: &RequestEnd) {
+        context::end_request();
+        patch::end_request(proof);
     }
 
     fn describe() -> Vec<(String, String)> {

@@ -1,4 +1,4 @@
-//! The `poll` extension for PHP. Without the `php` feature, only the engine below PHP is built.
+//! The `poll` extension for PHP. Without the `php` feature, only the layers below PHP are built.
 
 #![cfg_attr(all(windows, feature = "php"), feature(abi_vectorcall))]
 
@@ -7,20 +7,24 @@ mod api;
 pub mod backend;
 #[cfg(feature = "php")]
 mod capi;
+#[cfg(feature = "php")]
+mod context;
 pub mod error;
 pub mod event;
 #[cfg(feature = "php")]
 mod extension;
 pub mod fork;
+#[cfg(feature = "php")]
+mod patch;
 pub mod reactor;
 pub mod source;
 pub mod span;
 #[cfg(feature = "php")]
-pub mod zend;
+mod zend;
 
 /// PHP calls this when it loads the library.
 #[cfg(feature = "php")]
 #[unsafe(no_mangle)]
-pub extern "C" fn get_module() -> *mut zend::module::Entry {
+extern "C" fn get_module() -> *mut zend::module::Entry {
     zend::module::entry::<extension::Poll>()
 }

@@ -26,18 +26,28 @@ final class SocketPollHandle extends PollHandle implements Io\Poll\Handle
     public function isValid(): bool
     {
     }
+
+    /** @return array<string, mixed> What it watches. */
+    public function __debugInfo(): array
+    {
+    }
 }
 
 /** Ready when curl_multi_exec() has work: one of its sockets is ready, or its timeout is due. */
 final class CurlPollHandle extends PollHandle implements Io\Poll\Handle
 {
-    /** @throws PollException With code 11 on a system without epoll or kqueue. */
+    /** @throws PollException With ERROR_NOSUPPORT on a system without epoll or kqueue. */
     public function __construct(CurlMultiHandle $multi)
     {
     }
 
     /** The multi handle that was given. */
     public function getMulti(): CurlMultiHandle
+    {
+    }
+
+    /** @return array<string, mixed> What it watches. */
+    public function __debugInfo(): array
     {
     }
 }

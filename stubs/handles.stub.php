@@ -29,6 +29,22 @@ final class TimerHandle extends PollHandle implements Io\Poll\Handle
     public function getExpirations(): int
     {
     }
+
+    /**
+     * Counts anew in each context where it is active, and withdraws its report from the batch in hand.
+     *
+     * @param Time\Duration|int|null $timeout Replaces the timeout. An int is milliseconds.
+     * @return bool False if it is active nowhere.
+     * @throws ValueError If the timeout is negative, or zero for a periodic timer.
+     */
+    public function restart(Time\Duration|int|null $timeout = null): bool
+    {
+    }
+
+    /** @return array<string, mixed> What it watches. */
+    public function __debugInfo(): array
+    {
+    }
 }
 
 /** Catches signals while it is watched, and is ready until they are drained. The numbers here are Linux's. */
@@ -57,10 +73,11 @@ final class SignalHandle extends PollHandle implements Io\Poll\Handle
 
     /**
      * @param array<int> $signals
+     * @param bool $exclusive Keeps the signals from an earlier handler, which otherwise runs too.
      * @throws ValueError If there is none, or one cannot be caught, reports a crash or is PHP's timeout signal.
      * @throws PollException If this system has no signals, or no descriptor is left.
      */
-    public function __construct(array $signals)
+    public function __construct(array $signals, bool $exclusive = false)
     {
     }
 
@@ -71,6 +88,11 @@ final class SignalHandle extends PollHandle implements Io\Poll\Handle
 
     /** @return list<int> The signals that came since the last call, oldest first. */
     public function getDelivered(): array
+    {
+    }
+
+    /** @return array<string, mixed> What it watches. */
+    public function __debugInfo(): array
     {
     }
 }
@@ -105,6 +127,11 @@ final class ProcessHandle extends PollHandle implements Io\Poll\Handle
     public function getTermSignal(): ?int
     {
     }
+
+    /** @return array<string, mixed> What it watches. */
+    public function __debugInfo(): array
+    {
+    }
 }
 
 /** Ready from notify() until clear(). */
@@ -132,6 +159,11 @@ final class NotifyHandle extends PollHandle implements Io\Poll\Handle
 
     /** Notifies a handle from any thread of this process. False if the handle is gone. */
     public static function notifyToken(int $token): bool
+    {
+    }
+
+    /** @return array<string, mixed> What it watches. */
+    public function __debugInfo(): array
     {
     }
 }
@@ -163,6 +195,11 @@ final class FileWatchHandle extends PollHandle implements Io\Poll\Handle
 
     /** @return list<array{name: string, change: int}> The changes since the last call, oldest first. */
     public function getChanges(): array
+    {
+    }
+
+    /** @return array<string, mixed> What it watches. */
+    public function __debugInfo(): array
     {
     }
 }

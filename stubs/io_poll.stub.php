@@ -177,7 +177,12 @@ namespace Io\Poll {
     {
     }
 
-    /** A set of watchers, and the call that waits for them. */
+    /**
+     * A set of watchers, and the call that waits for them.
+     *
+     * @template THandle of Handle The handles that it is given.
+     * @template TData Their watchers' data.
+     */
     final class Context
     {
         /**
@@ -189,7 +194,11 @@ namespace Io\Poll {
         }
 
         /**
+         * @template TAdded of THandle
+         * @param TAdded $handle
          * @param non-empty-array<Event> $events
+         * @param TData $data
+         * @return Watcher<TAdded, TData>
          * @throws HandleAlreadyWatchedException If this context watches its descriptor.
          * @throws InvalidHandleException If it is closed or has no descriptor.
          * @throws FailedHandleAddException If the backend refuses it, as epoll does a regular file.
@@ -201,7 +210,7 @@ namespace Io\Poll {
         /**
          * @param ?\Time\Duration $timeout Not negative; null waits without end.
          * @param ?int<1, 2147483647> $maxEvents The rest come in later calls; null is no limit.
-         * @return list<Watcher>
+         * @return list<Watcher<THandle, TData>>
          * @throws FailedPollWaitException With ERROR_INTERRUPTED if a signal arrives.
          */
         public function wait(?\Time\Duration $timeout = null, ?int $maxEvents = null): array
@@ -214,14 +223,19 @@ namespace Io\Poll {
         }
     }
 
-    /** One handle's registration in one context, made by Context::add(). */
+    /**
+     * One handle's registration in one context, made by Context::add().
+     *
+     * @template-covariant THandle of Handle
+     * @template TData
+     */
     final class Watcher
     {
         final private function __construct()
         {
         }
 
-        /** The handle that was added. */
+        /** @return THandle The handle that was added. */
         public function getHandle(): Handle
         {
         }
@@ -236,7 +250,7 @@ namespace Io\Poll {
         {
         }
 
-        /** The value that was stored with the watcher. */
+        /** @return TData The value that was stored with the watcher. */
         public function getData(): mixed
         {
         }

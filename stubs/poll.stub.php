@@ -82,14 +82,19 @@ final class StreamPollHandle extends PollHandle implements Io\Poll\Handle
     }
 }
 
-/** One handle's registration in one context, made by PollContext::add(). */
+/**
+ * One handle's registration in one context, made by PollContext::add().
+ *
+ * @template-covariant THandle of PollHandle|StreamPollHandle
+ * @template TData
+ */
 final class PollWatcher
 {
     private function __construct()
     {
     }
 
-    /** The handle that was added. */
+    /** @return THandle The handle that was added. */
     public function getHandle(): PollHandle
     {
     }
@@ -104,7 +109,7 @@ final class PollWatcher
     {
     }
 
-    /** @return mixed The value that was stored with the watcher. */
+    /** @return TData The value that was stored with the watcher. */
     public function getData()
     {
     }
@@ -127,7 +132,7 @@ final class PollWatcher
      * Changes the events and, if $data is passed (null too), the data. A refusal changes neither.
      *
      * @param int $events A mask of POLL_EVENT_* constants; 0 pauses the watcher.
-     * @param mixed $data
+     * @param TData $data
      * @throws PollException If the watcher is inactive, or the backend refuses the events.
      * @throws ValueError If the mask has unknown bits, or asks a handle that only reads for writing.
      */
@@ -148,7 +153,7 @@ final class PollWatcher
     /**
      * Replaces the value that is stored with the watcher.
      *
-     * @param mixed $data
+     * @param TData $data
      * @throws PollException If the watcher is inactive.
      */
     public function modifyData($data): void
@@ -163,10 +168,20 @@ final class PollWatcher
     public function remove(): void
     {
     }
+
+    /** @return array<string, mixed> The handle, events, descriptor or time left, state and data. */
+    public function __debugInfo(): array
+    {
+    }
 }
 
-/** A set of watchers to wait on. A forked child may go on using it, apart from its parent. */
-final class PollContext
+/**
+ * A set of watchers to wait on. A forked child may go on using it, apart from its parent.
+ *
+ * @template THandle of PollHandle|StreamPollHandle The handles that it is given.
+ * @template TData Their watchers' data.
+ */
+final class PollContext implements Countable
 {
     /** @throws PollException If this system lacks the backend, or no descriptor is left. */
     public function __construct(PollBackend $backend = PollBackend::Auto)
@@ -176,8 +191,11 @@ final class PollContext
     /**
      * Starts watching a handle. The context holds the watcher for as long as it is active.
      *
+     * @template TAdded of THandle
+     * @param TAdded $handle
      * @param int $events A mask of POLL_EVENT_* constants; 0 adds the watcher paused.
-     * @param mixed $data Anything, for PollWatcher::getData().
+     * @param TData $data Anything, for PollWatcher::getData().
+     * @return PollWatcher<TAdded, TData>
      * @throws PollException If the handle is closed, has no descriptor or is watched here already,
      *     or the backend refuses the events.
      * @throws ValueError If the mask has unknown bits, or asks a handle that only reads for writing.
@@ -191,7 +209,7 @@ final class PollContext
      *
      * @param int $timeout In milliseconds; 0 does not block, and a negative one never ends.
      * @param int $maxEvents The most to return, with the rest left for later calls; 0 or less for all.
-     * @return list<PollWatcher> Each ready watcher once. Empty only at the timeout or on a signal.
+     * @return list<PollWatcher<THandle, TData>> Each ready one once. Empty only at the timeout or on a signal.
      * @throws PollException If the system call fails.
      */
     public function wait(int $timeout = -1, int $maxEvents = -1): array
@@ -207,14 +225,61 @@ final class PollContext
      * Hands over the watchers that were retired because their stream or socket closed.
      * Call it before add() and wait(), which let go of them silently.
      *
-     * @return list<PollWatcher>
+     * @return list<PollWatcher<THandle, TData>>
      */
     public function takeRetired(): array
     {
     }
+
+    /**
+     * A context for an event loop. It accepts a second stream on a watched descriptor, and wait() lists
+     * the watcher of a closed stream once more, inactive and with POLL_EVENT_ERROR.
+     *
+     * @return PollContext<PollHandle|StreamPollHandle, mixed>
+     * @throws PollException As the constructor does.
+     */
+    public static function forLoop(PollBackend $backend = PollBackend::Auto): PollContext
+    {
+    }
+
+    /** @return int<0, max> How many watchers are active. */
+    public function count(): int
+    {
+    }
+
+    /** @return list<PollWatcher<THandle, TData>> The active watchers. */
+    public function getWatchers(): array
+    {
+    }
+
+    /**
+     * Counts from its first call. Idle is the time inside wait(), and busy the time between two of them.
+     *
+     * @return array{waits: int, events: int, idleSeconds: float, busySeconds: float, longestBusySeconds: float}
+     */
+    public function getStatistics(): array
+    {
+    }
+
+    /** @return array<string, mixed> The backend and the watchers. */
+    public function __debugInfo(): array
+    {
+    }
 }
 
-/** The message names the cause. The code is one of those in docs/api.md. */
+/** The message names the cause. The code is one of these constants. */
 class PollException extends Exception
 {
+    public const ERROR_NONE = 0;
+    public const ERROR_SYSTEM = 1;
+    public const ERROR_NOMEM = 2;
+    public const ERROR_INVALID = 3;
+    public const ERROR_EXISTS = 4;
+    public const ERROR_NOTFOUND = 5;
+    public const ERROR_TIMEOUT = 6;
+    public const ERROR_INTERRUPTED = 7;
+    public const ERROR_PERMISSION = 8;
+    public const ERROR_TOOBIG = 9;
+    public const ERROR_AGAIN = 10;
+    public const ERROR_NOSUPPORT = 11;
 }

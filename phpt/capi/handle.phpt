@@ -45,12 +45,12 @@ say('cleanups', probe_cleanups());
 say('defaults', probe_inspect(new ProbeDefaultHandle()));
 attempt(fn () => clone new ProbeDefaultHandle());
 ?>
---EXPECT--
+--EXPECTF--
 PollException(3): Cannot watch the handle: ProbeHandle has no descriptor
 PollException(3): Cannot watch the handle: the descriptor of ProbeHandle is not open
 TypeError: PollContext::add(): Argument #1 ($handle) must be of type PollHandle, ProbeIoHandle given
 ready: [READ|WRITE]
-PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher
+PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher (descriptor %d)
 Io\Poll: 1
 one-shot: [READ]
 events once it is invalid: 0

@@ -1,5 +1,5 @@
 --TEST--
-php_stream_is() fails for a pipe only while it is watched, and never for a file
+php_stream_is() holds for a pipe and a file while they are watched
 --SKIPIF--
 <?php
 require __DIR__ . '/../inc/skip.php';
@@ -22,5 +22,5 @@ $context->wait(0);
 say('removed', array_map('probe_is_stdio', $streams));
 ?>
 --EXPECT--
-watched: {"pipe":false,"file":true}
+watched: {"pipe":true,"file":true}
 removed: {"pipe":true,"file":true}

@@ -24,13 +24,13 @@ $watcher->remove();
 show('one', $one->wait(0));
 show('other', $other->wait(0));
 ?>
---EXPECT--
-PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher
-PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher
-PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher
-PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher
+--EXPECTF--
+PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher (descriptor %d)
+PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher (descriptor %d)
+PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher (descriptor %d)
+PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher (descriptor %d)
 one: [first=READ]
 other: [second=READ|WRITE]
-PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher
+PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher (descriptor %d)
 one: []
 other: [second=READ|WRITE]

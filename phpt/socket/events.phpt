@@ -35,12 +35,12 @@ unset($listener);
 $client = stream_socket_client("tcp://$address:$port");
 show('held by its handle', $context->wait(PATIENCE));
 ?>
---EXPECT--
+--EXPECTF--
 handle: [true,true,true]
 final: true
 idle: []
 sent: [READ]
 both: [READ|WRITE]
 drained: [WRITE]
-PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher
+PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher (descriptor %d)
 held by its handle: [listener=READ]

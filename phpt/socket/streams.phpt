@@ -47,14 +47,14 @@ fclose($stream);
 attempt(fn () => $context->add($watcher->getHandle(), POLL_EVENT_READ));
 attempt(fn () => new SocketPollHandle($socket));
 ?>
---EXPECT--
+--EXPECTF--
 imported, fclose: [1,[false,false,false],[],[]]
 imported, socket_close: [1,[false,false,false],[],[]]
 exported before, fclose: [1,[false,false,false],[],[]]
 exported before, socket_close: [1,[false,false,false],[],[]]
 exported after, fclose: [1,[false,false,false],[],[]]
 exported after, socket_close: [1,[false,false,false],[],[]]
-PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher
+PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher (descriptor %d)
 bytes that only the stream can read: []
 PollException(3): Cannot watch the handle: the socket is closed
 Error: SocketPollHandle::__construct(): Argument #1 ($socket) has already been closed

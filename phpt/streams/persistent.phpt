@@ -21,8 +21,8 @@ echo fgets($open());
 watch($context, $open());
 show('watched anew, and left so at exit', $context->wait(PATIENCE));
 ?>
---EXPECT--
-PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher
+--EXPECTF--
+PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher (descriptor %d)
 one
 buffered: [READ]
 two

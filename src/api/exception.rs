@@ -1,13 +1,14 @@
 //! `PollException`, which the RFC's classes and the handles throw.
 
-use super::failure::{Failure, reads_only};
+use crate::context::{Failure, reads_only};
 use crate::error::Code;
-use crate::zend::{Class, ClassBuilder, ClassSlot, Thrown, throw};
+use crate::zend::{Class, ClassBuilder, ClassSlot, Thrown, run_signal_handlers, throw};
 
 static CLASS: ClassSlot = ClassSlot::new();
 
 pub fn declare() {
-    CLASS.set(ClassBuilder::new(c"PollException").extends(Class::exception()).declare());
+    let codes = Code::NAMED.map(|(name, code)| (name, code as i64));
+    CLASS.set(ClassBuilder::new(c"PollException").extends(Class::exception()).constants(codes).declare());
 }
 
 /// Throws "Cannot `action`: " and the cause.
@@ -18,7 +19,10 @@ pub fn cannot(action: &str, failure: impl Into<Failure>) -> Thrown {
         Failure::InvalidHandle(why) => (Code::Invalid, why),
         Failure::ReadsOnly => return reads_only(),
         Failure::Inactive => (Code::NotFound, "it is inactive; add its handle again for a new one".to_owned()),
-        Failure::Engine(error) => (error.code(), error.to_string()),
+        Failure::Reactor(error) => (error.code(), error.to_string()),
     };
+    if let Err(thrown) = run_signal_handlers() {
+        return thrown;
+    }
     throw(CLASS.get(), &format!("Cannot {action}: {cause}"), code as i64)
 }

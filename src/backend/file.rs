@@ -7,7 +7,7 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use super::Descriptor;
 
 #[cfg(unix)]
-fn status(descriptor: Descriptor) -> io::Result<libc::stat> {
+pub(super) fn status(descriptor: Descriptor) -> io::Result<libc::stat> {
     let mut status = std::mem::MaybeUninit::uninit();
     // SAFETY: fstat fills `status` when it succeeds, and takes any number as a descriptor.
     unsafe { super::check(libc::fstat(descriptor, status.as_mut_ptr())).map(|_| status.assume_init()) }
@@ -19,11 +19,9 @@ pub fn is_file(descriptor: Descriptor) -> io::Result<bool> {
     Ok(matches!(status(descriptor)?.st_mode & libc::S_IFMT, libc::S_IFREG | libc::S_IFDIR | libc::S_IFBLK))
 }
 
-/// Tells an open file from another that has taken its number.
+/// The device and the inode. Not every file has its own: see [`OpenFile`](super::OpenFile).
 #[cfg(unix)]
 pub type Identity = (libc::dev_t, libc::ino_t);
-#[cfg(windows)]
-pub type Identity = Descriptor;
 
 /// An error if the descriptor is not open.
 #[cfg(unix)]
@@ -34,15 +32,10 @@ pub fn identity(descriptor: Descriptor) -> io::Result<Identity> {
 /// Only sockets have a descriptor here: anything else is an error.
 #[cfg(windows)]
 pub fn is_file(descriptor: Descriptor) -> io::Result<bool> {
-    identity(descriptor).map(|_| false)
-}
-
-#[cfg(windows)]
-pub fn identity(descriptor: Descriptor) -> io::Result<Identity> {
     use super::list::ListCall;
     use super::wsapoll::{System, WsaPollCall};
 
-    WsaPollCall::<System>::admit(descriptor).map(|()| descriptor)
+    WsaPollCall::<System>::admit(descriptor).map(|()| false)
 }
 
 /// How many descriptors this process may have open, if there is a limit.

@@ -32,15 +32,28 @@ pub trait ListCall {
 pub struct List<C: ListCall> {
     entries: Vec<C::Entry>,
     tokens: Vec<Token>,
+    call: Call<C>,
 }
+
+/// As [`ListCall::call`].
+pub type Call<C> = fn(&mut [<C as ListCall>::Entry], Option<Duration>) -> io::Result<usize>;
 
 impl<C: ListCall> Default for List<C> {
     fn default() -> Self {
-        Self { entries: Vec::new(), tokens: Vec::new() }
+        Self::over(C::call)
     }
 }
 
 impl<C: ListCall> List<C> {
+    /// Tests pass a stand-in for another system's call.
+    pub fn over(call: Call<C>) -> Self {
+        Self { entries: Vec::new(), tokens: Vec::new(), call }
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
     pub fn push(&mut self, descriptor: Descriptor, token: Token, interest: Events) {
         self.entries.push(C::entry(descriptor, interest));
         self.tokens.push(token);
@@ -58,7 +71,7 @@ impl<C: ListCall> List<C> {
     /// As [`Backend::wait`]; events come in the order of the list.
     #[inline]
     pub fn wait(&mut self, ready: &mut Vec<Event>, timeout: Option<Duration>) -> io::Result<()> {
-        let count = C::call(&mut self.entries, timeout)?;
+        let count = (self.call)(&mut self.entries, timeout)?;
         let listed = self.entries.iter().zip(&self.tokens);
         ready.extend(listed.filter_map(|(entry, &token)| Some(Event { token, events: C::answer(entry)? })).take(count));
         Ok(())
@@ -73,7 +86,13 @@ pub struct ListBackend<C: ListCall> {
 
 impl<C: ListCall> Default for ListBackend<C> {
     fn default() -> Self {
-        Self { list: List::default(), positions: HashMap::new() }
+        List::default().into()
+    }
+}
+
+impl<C: ListCall> From<List<C>> for ListBackend<C> {
+    fn from(list: List<C>) -> Self {
+        Self { list, positions: HashMap::new() }
     }
 }
 
@@ -111,7 +130,7 @@ impl<C: ListCall> Backend for ListBackend<C> {
     }
 
     fn reset(&mut self) -> io::Result<()> {
-        *self = Self::default();
+        *self = List::over(self.list.call).into();
         Ok(())
     }
 }

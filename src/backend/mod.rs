@@ -15,6 +15,7 @@ mod file;
 #[cfg(unix)]
 pub mod kqueue;
 pub mod list;
+mod open_file;
 #[cfg(unix)]
 pub mod poll;
 #[cfg(unix)]
@@ -26,8 +27,9 @@ use std::time::Duration;
 
 pub use self::clock::monotonic_nanoseconds;
 #[cfg(unix)]
-pub use self::file::above_stdio;
-pub use self::file::{Identity, descriptor_limit, identity, is_file};
+pub use self::file::{Identity, above_stdio, identity};
+pub use self::file::{descriptor_limit, is_file};
+pub use self::open_file::OpenFile;
 use crate::event::Events;
 
 #[cfg(unix)]
@@ -108,6 +110,11 @@ pub trait Backend {
     /// As `nestable`, but it may know nothing of a change other than `add_now` until the next `wait`.
     fn descriptor(&self) -> Option<Descriptor> {
         self.nestable()
+    }
+
+    /// True if the kernel would miss events of this descriptor, which a [`Probe`] must then serve.
+    fn is_blind_to(&self, _descriptor: Descriptor) -> bool {
+        false
     }
 }
 

@@ -5,6 +5,7 @@ use std::ffi::c_int;
 use crate::api::handles;
 use crate::backend::Descriptor;
 use crate::zend::c_handle::{self, CHandle};
+use crate::zend::module::Startup;
 use crate::zend::{Class, HandleHeader, HandleOperations, contain, sys};
 
 const SOCK_ERR: Descriptor = !0;
@@ -17,9 +18,9 @@ static mut DEFAULT_OPERATIONS: HandleOperations =
 static BUILT_IN_OPERATIONS: HandleOperations =
     HandleOperations { get_fd: Some(php_poll_handle_get_fd), is_valid: Some(is_open), cleanup: Some(no_cleanup) };
 
-pub fn start() {
+pub fn start(module: &Startup) {
     HandleHeader::set_built_in(&BUILT_IN_OPERATIONS);
-    c_handle::start();
+    c_handle::start(module);
 }
 
 extern "C" fn no_descriptor(_: *mut HandleHeader) -> Descriptor {

@@ -3,7 +3,7 @@
 use std::ffi::{c_int, c_void};
 use std::time::Duration;
 
-use crate::backend::{self, Descriptor, Identity, Kind, Token};
+use crate::backend::{Descriptor, Kind, OpenFile, Token};
 use crate::error::{Code, Error};
 use crate::event::Events;
 use crate::reactor::{Reactor, Source, Target};
@@ -20,10 +20,14 @@ pub struct Event {
 
 struct Registration {
     request: Event,
-    identity: Identity,
+    file: OpenFile,
 }
 
-impl Source for Registration {}
+impl Source for Registration {
+    fn is_closed(&self) -> bool {
+        !self.file.holds()
+    }
+}
 
 pub struct Set {
     reactor: Reactor<Registration>,
@@ -56,14 +60,14 @@ impl Set {
 
     pub fn add(&mut self, request: Event) -> Result<(), Code> {
         let descriptor = descriptor(request.fd)?;
-        let identity = backend::identity(descriptor).map_err(Error::from)?;
+        let file = OpenFile::of(descriptor).map_err(Error::from)?;
         // Closing a descriptor is a common way to be rid of it, and its number comes back.
         if let Some(token) = self.reactor.find(descriptor)?
-            && self.reactor.source(token).is_some_and(|earlier| earlier.identity != identity)
+            && self.reactor.source(token).is_some_and(Source::is_closed)
         {
             self.end(token);
         }
-        let registration = Registration { request, identity };
+        let registration = Registration { request, file };
         let token = self.reactor.register(Target::Foreign(descriptor), interest(request), registration)?;
         self.count += 1;
         if self.reactor.kind() == Kind::Epoll && self.reactor.is_file(token) {

@@ -1,21 +1,33 @@
-//! The engine: what all backends share, written once.
+//! What all backends share, written once.
 //!
 //! A registration is a slot that holds its owner's [`Source`], the interest that the owner wants
 //! and the interest that the backend has been given. `changes` brings the second up to the first,
-//! as late as it safely can. `wait` gathers readiness from the backend, the clock and the sources
+//! as late as `router` allows. `wait` gathers readiness from the kernel, the clock and the sources
 //! themselves, and hands it out fairly.
+
+#![forbid(unsafe_code)]
 
 mod changes;
 mod clock;
+mod compact;
+mod descriptors;
+mod doorbell;
+mod fetch;
+mod router;
+mod shared;
 mod slots;
 mod source;
 mod timers;
 mod wait;
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 pub use self::clock::Moment;
-use self::slots::{Slots, State};
+pub use self::doorbell::Doorbell;
+use self::router::{Router, borrowed_descriptor};
+use self::shared::Shared;
+use self::slots::{Polled, Slots, State};
 pub use self::source::{Inspection, Source, Target};
 use self::timers::Timers;
 pub use self::wait::Report;
@@ -32,21 +44,22 @@ pub struct Reactor<S> {
     /// The backend's set is unusable, or holds an entry that cannot be deleted.
     needs_rebuild: bool,
     slots: Slots<S>,
-    /// How many slots have an installed interest.
+    /// How many descriptors the backend has.
     installed: usize,
-    /// Slots whose wanted interest may differ from the installed one.
-    changed: Vec<u32>,
+    router: Router,
+    shared: Shared,
     /// Slots that may be ready without the kernel knowing.
     touched: Vec<u32>,
+    /// Those of them that have further descriptors for this pass.
+    listing: Vec<u32>,
     timers: Timers,
     due: Vec<u32>,
     /// Slots that the present wait has found ready.
     ready: Vec<u32>,
+    /// A timer may be among them.
+    has_due: bool,
     /// Those that a limit held back. They go first in later waits.
     backlog: VecDeque<Token>,
-    /// The last pass found at least half of all slots ready.
-    is_crowded: bool,
-    probe: Probe,
     fetched: Vec<Event>,
 }
 
@@ -56,21 +69,26 @@ impl<S: Source> Reactor<S> {
     }
 
     pub fn new(backend: Box<dyn Backend>) -> Self {
+        Self::with_probe(backend, Probe::default())
+    }
+
+    pub fn with_probe(backend: Box<dyn Backend>, probe: Probe) -> Self {
         Self {
             kind: backend.kind(),
+            router: Router::new(backend.kind(), backend.nestable().is_some(), probe),
             backend,
             lineage: Lineage::current(),
             needs_rebuild: false,
             slots: Slots::new(),
             installed: 0,
-            changed: Vec::new(),
+            shared: Shared::default(),
             touched: Vec::new(),
+            listing: Vec::new(),
             timers: Timers::default(),
             due: Vec::new(),
             ready: Vec::new(),
+            has_due: false,
             backlog: VecDeque::new(),
-            is_crowded: false,
-            probe: Probe::default(),
             fetched: Vec::new(),
         }
     }
@@ -79,34 +97,75 @@ impl<S: Source> Reactor<S> {
         self.kind
     }
 
-    /// The registration that polls this descriptor.
+    /// How many registrations there are.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.slots.count()
+    }
+
+    /// The registration whose own descriptor this is.
     #[inline]
     pub fn find(&mut self, descriptor: Descriptor) -> Result<Option<Token>> {
         self.recover()?;
         Ok(self.slots.find(descriptor).map(|index| self.slots.token(index)))
     }
 
+    /// A registration that borrows this descriptor now. It asks them all.
+    #[inline]
+    pub fn find_borrower(&self, descriptor: Descriptor) -> Option<Token> {
+        if self.router.borrowed.is_empty() {
+            return None;
+        }
+        let has_it = |&&index: &&u32| borrowed_descriptor(&self.slots, index) == Some(descriptor);
+        self.router.borrowed.iter().find(has_it).map(|&index| self.slots.token(index))
+    }
+
     /// Starts a registration. An empty interest pauses it. A refusal changes nothing.
     #[inline]
     pub fn register(&mut self, target: Target, interest: Events, source: S) -> Result<Token> {
         self.recover()?;
-        if target.descriptor().is_some_and(|descriptor| self.slots.find(descriptor).is_some()) {
-            return Err(Error::Duplicate);
-        }
-        let state = match target {
-            Target::Pollable(_) => State::DEFERS,
-            Target::Announced(descriptor) | Target::Foreign(descriptor) if backend::is_file(descriptor)? => State::FILE,
-            _ => State::empty(),
+        let (polled, state) = match target {
+            Target::Nothing => (Polled::Nothing, State::empty()),
+            Target::Pollable(descriptor) => (Polled::Own(descriptor), State::DEFERS),
+            Target::Announced(descriptor) | Target::Foreign(descriptor) => self.classify(descriptor)?,
+            Target::Borrowed(descriptor) => (Polled::Borrowed(descriptor), State::empty()),
+            Target::Shared(descriptor) => (Polled::Shared(descriptor), State::empty()),
         };
-        let index = self.slots.occupy(target.descriptor(), state, source);
+        if let Polled::Own(descriptor) = polled
+            && self.slots.find(descriptor).is_some()
+        {
+            return Err(Error::Duplicate(Some(descriptor)));
+        }
+        let index = self.slots.occupy(polled, state, source);
+        match polled {
+            Polled::Borrowed(_) => _ = self.router.borrowed.insert(index),
+            Polled::Shared(descriptor) => self.join(index, descriptor).inspect_err(|_| _ = self.slots.vacate(index))?,
+            _ => {}
+        }
+        let token = self.slots.token(index);
         if let Err(error) = self.want(index, interest) {
-            self.slots.vacate(index);
+            self.refuse(token);
             return Err(error);
         }
         if matches!(target, Target::Announced(_)) {
             self.slots[index].state |= State::DEFERS;
         }
-        Ok(self.slots.token(index))
+        Ok(token)
+    }
+
+    fn classify(&self, descriptor: Descriptor) -> std::io::Result<(Polled, State)> {
+        Ok(if backend::is_file(descriptor)? {
+            (Polled::Own(descriptor), State::FILE)
+        } else if self.backend.is_blind_to(descriptor) {
+            (Polled::Borrowed(descriptor), State::empty())
+        } else {
+            (Polled::Own(descriptor), State::empty())
+        })
+    }
+
+    #[cold]
+    fn refuse(&mut self, token: Token) {
+        self.deregister(token);
     }
 
     /// Replaces the interest, and reports present readiness afresh. A refusal changes nothing.
@@ -136,9 +195,27 @@ impl<S: Source> Reactor<S> {
     #[inline(always)]
     pub fn deregister(&mut self, token: Token) -> Option<S> {
         let index = self.slots.resolve(token)?;
-        self.uninstall(index);
+        self.withdraw(index);
         self.timers.cancel(index);
         self.slots.vacate(index)
+    }
+
+    /// Has a timer count anew from the next wait, so that no clock is read. False if it is not armed.
+    #[inline]
+    pub fn restart(&mut self, index: u32) -> bool {
+        let slot = &mut self.slots[index];
+        let is_armed = slot.wanted.contains(Events::READ);
+        if is_armed {
+            slot.state -= State::READY_UNTIL_REPORTED;
+            self.timers.restart(index);
+        }
+        is_armed
+    }
+
+    /// As `modify`, for a timer, which cannot be refused an interest that it has had.
+    #[cold]
+    pub fn rearm(&mut self, index: u32, interest: Events) {
+        let _ = self.want(index, interest);
     }
 
     /// Has the source inspected in the next wait.
@@ -178,14 +255,24 @@ impl<S: Source> Reactor<S> {
         slots.indices().filter_map(move |index| Some((index, slots[index].occupant.take()?.source)))
     }
 
-    /// Registrations that were suspended or modified since the last wait, among others.
-    pub fn changed(&self) -> impl Iterator<Item = Token> {
-        self.changed.iter().map(|&index| self.slots.token(index))
+    /// The descriptor that a registration has now.
+    pub fn descriptor(&self, index: u32) -> Option<Descriptor> {
+        match self.slots[index].polled() {
+            Polled::Borrowed(_) => borrowed_descriptor(&self.slots, index),
+            polled => polled.descriptor(),
+        }
+    }
+
+    /// For a timer that runs or is due.
+    pub fn time_left(&self, index: u32) -> Option<Duration> {
+        let slot = &self.slots[index];
+        let delay = slot.source()?.delay().filter(|_| slot.wanted.contains(Events::READ))?;
+        Some(if self.timers.is_restarting(index) { delay } else { self.timers.deadline(index).since(Moment::now()) })
     }
 
     /// True if no registration asks for anything.
     pub fn is_idle(&self) -> bool {
-        self.slots.iter().all(|(_, slot)| slot.wanted.is_empty())
+        self.timers.is_empty() && self.slots.iter().all(|(_, slot)| slot.wanted.is_empty())
     }
 
     /// True for a regular file or the like, which is always ready and never reaches the kernel.
@@ -202,7 +289,7 @@ impl<S: Source> Reactor<S> {
         let was_followed = self.slots[index].wanted & (Events::READ | Events::EDGE) == Events::READ;
         self.change(index, interest)?;
         let slot = &mut self.slots[index];
-        slot.state.set(State::RAISED, slot.state.contains(State::FILE));
+        slot.state.set(State::READY_UNTIL_REPORTED, slot.state.contains(State::FILE));
         if let Some(deadline) = slot.source().filter(|_| interest.contains(Events::READ)).and_then(S::arm) {
             self.timers.set(index, deadline);
         } else {

@@ -2,8 +2,12 @@
 
 use std::ops::{Index, IndexMut};
 
+use super::descriptors::Descriptors;
 use crate::backend::{Descriptor, Token};
 use crate::event::Events;
+
+/// Fewer vacant slots than this are not worth giving back.
+const LEAST_TO_GIVE_BACK: usize = 8192;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,12 +18,12 @@ bitflags::bitflags! {
         const TOUCHED = 2;
         /// Its changes may wait for the next pass.
         const DEFERS = 4;
-        /// Its present interest has been served by a probe once.
+        /// Its present interest has had its pass on trial.
         const TRIED = 8;
         /// Never blocks, so the kernel is not asked.
         const FILE = 16;
-        /// Ready until it is reported: a due timer, or a file.
-        const RAISED = 32;
+        /// A due timer, or a file.
+        const READY_UNTIL_REPORTED = 32;
         /// The kernel has no registration and refuses one.
         const LOST = 64;
         /// In the backlog.
@@ -27,9 +31,45 @@ bitflags::bitflags! {
     }
 }
 
+impl State {
+    #[inline]
+    pub fn is_due_timer(self) -> bool {
+        self & (Self::READY_UNTIL_REPORTED | Self::FILE) == Self::READY_UNTIL_REPORTED
+    }
+}
+
+/// A registration's descriptor, by who serves it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Polled {
+    Nothing,
+    /// This registration's alone, and so fit for the backend.
+    Own(Descriptor),
+    /// The number that it last had. Only the probe serves it.
+    Borrowed(Descriptor),
+    Shared(Descriptor),
+}
+
+impl Polled {
+    pub fn descriptor(self) -> Option<Descriptor> {
+        match self {
+            Self::Own(descriptor) | Self::Borrowed(descriptor) | Self::Shared(descriptor) => Some(descriptor),
+            Self::Nothing => None,
+        }
+    }
+
+    pub fn renumbered(self, descriptor: Descriptor) -> Self {
+        match self {
+            Self::Nothing => Self::Nothing,
+            Self::Own(_) => Self::Own(descriptor),
+            Self::Borrowed(_) => Self::Borrowed(descriptor),
+            Self::Shared(_) => Self::Shared(descriptor),
+        }
+    }
+}
+
 pub struct Occupant<S> {
     pub source: S,
-    descriptor: Option<Descriptor>,
+    polled: Polled,
 }
 
 pub struct Slot<S> {
@@ -48,51 +88,78 @@ impl<S> Slot<S> {
         self.occupant.as_ref().map(|occupant| &occupant.source)
     }
 
-    pub fn descriptor(&self) -> Option<Descriptor> {
-        self.occupant.as_ref()?.descriptor
+    #[inline]
+    pub fn polled(&self) -> Polled {
+        self.occupant.as_ref().map_or(Polled::Nothing, |occupant| occupant.polled)
     }
 
-    /// The descriptor, if the kernel has anything to say about it.
-    pub fn polled_descriptor(&self) -> Option<Descriptor> {
-        self.descriptor().filter(|_| !self.state.intersects(State::FILE | State::LOST))
+    #[inline]
+    pub fn own_descriptor(&self) -> Option<Descriptor> {
+        if let Polled::Own(descriptor) = self.polled() { Some(descriptor) } else { None }
+    }
+
+    /// Its own descriptor, if the kernel has anything to say about it.
+    #[inline]
+    pub fn installable(&self) -> Option<Descriptor> {
+        self.own_descriptor().filter(|_| !self.state.intersects(State::FILE | State::LOST))
     }
 }
 
 pub struct Slots<S> {
     slots: Vec<Slot<S>>,
     vacant: Vec<u32>,
-    by_descriptor: DescriptorIndex,
+    descriptors: Descriptors,
+    /// Of a new slot. It is past that of any slot that has been given back.
+    first_generation: u32,
+    /// How many vacant slots are worth a look. It rises if they could not be given back.
+    least_to_give_back: usize,
 }
 
 impl<S> Slots<S> {
     pub fn new() -> Self {
-        Self { slots: Vec::new(), vacant: Vec::new(), by_descriptor: DescriptorIndex::default() }
+        let (slots, vacant, descriptors) = Default::default();
+        Self { slots, vacant, descriptors, first_generation: 0, least_to_give_back: LEAST_TO_GIVE_BACK }
+    }
+
+    /// How many are occupied.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.slots.len() - self.vacant.len()
+    }
+
+    /// The slots that have a descriptor of their own.
+    #[inline]
+    pub fn with_descriptors(&self) -> &[u32] {
+        self.descriptors.slots()
     }
 
     #[inline]
-    pub fn occupy(&mut self, descriptor: Option<Descriptor>, state: State, source: S) -> u32 {
-        let index = self.vacant.pop().unwrap_or_else(|| {
-            // Room that is not used takes no memory, but each outgrown table stays resident.
-            if self.slots.len() == self.slots.capacity() {
-                self.slots.reserve(self.slots.len() * 3);
-            }
-            let none = Events::empty();
-            let state = State::empty();
-            self.slots.push(Slot { occupant: None, generation: 0, wanted: none, installed: none, found: none, state });
-            self.slots.len() as u32 - 1
-        });
+    pub fn occupy(&mut self, polled: Polled, state: State, source: S) -> u32 {
+        let index = self.vacant.pop().unwrap_or_else(|| self.grow());
         let slot = &mut self[index];
-        slot.occupant = Some(Occupant { source, descriptor });
+        slot.occupant = Some(Occupant { source, polled });
         slot.state |= state;
-        if let Some(descriptor) = descriptor {
-            self.by_descriptor.set(descriptor, Some(index));
+        if let Polled::Own(descriptor) = polled {
+            self.descriptors.insert(descriptor, index);
         }
         index
     }
 
-    #[inline]
+    fn grow(&mut self) -> u32 {
+        // Room that is not used takes no memory, but each outgrown table stays resident.
+        if self.slots.len() == self.slots.capacity() {
+            self.slots.reserve(self.slots.len() * 3);
+        }
+        let (generation, none, state) = (self.first_generation, Events::empty(), State::empty());
+        self.slots.push(Slot { occupant: None, generation, wanted: none, installed: none, found: none, state });
+        self.slots.len() as u32 - 1
+    }
+
+    #[inline(always)]
     pub fn vacate(&mut self, index: u32) -> Option<S> {
-        self.unlist_descriptor(index);
+        if let Some(descriptor) = self[index].own_descriptor() {
+            self.descriptors.remove(descriptor, |moved| self.slots[moved as usize].own_descriptor());
+        }
         self.vacant.push(index);
         let slot = &mut self[index];
         slot.generation = slot.generation.wrapping_add(1);
@@ -101,26 +168,60 @@ impl<S> Slots<S> {
         slot.occupant.take().map(|occupant| occupant.source)
     }
 
-    #[inline]
-    pub fn set_descriptor(&mut self, index: u32, descriptor: Descriptor) {
-        self.unlist_descriptor(index);
-        if let Some(occupant) = &mut self[index].occupant {
-            occupant.descriptor = Some(descriptor);
-            self.by_descriptor.set(descriptor, Some(index));
+    /// Gives many slots another descriptor at once, since one may take another's number. Returns
+    /// those that claim a number which is taken: they are left with none.
+    pub fn renumber(&mut self, changes: Vec<(u32, Polled)>) -> Vec<u32> {
+        for &(index, _) in &changes {
+            if let Some(descriptor) = self[index].own_descriptor() {
+                self.descriptors.remove(descriptor, |moved| self.slots[moved as usize].own_descriptor());
+            }
         }
+        let mut refused = Vec::new();
+        for (index, mut polled) in changes {
+            match polled {
+                Polled::Own(descriptor) if self.find(descriptor).is_some() => {
+                    polled = Polled::Nothing;
+                    refused.push(index);
+                }
+                Polled::Own(descriptor) => self.descriptors.insert(descriptor, index),
+                _ => {}
+            }
+            self[index].occupant.iter_mut().for_each(|occupant| occupant.polled = polled);
+        }
+        refused
     }
 
+    /// True once a burst of registrations is over, and has left most of the table vacant.
     #[inline]
-    fn unlist_descriptor(&mut self, index: u32) {
-        // After a fork, another source's new descriptor may have taken the number over.
-        if let Some(descriptor) = self[index].descriptor().filter(|&descriptor| self.find(descriptor) == Some(index)) {
-            self.by_descriptor.set(descriptor, None);
+    pub fn is_sparse(&self) -> bool {
+        self.vacant.len() >= self.least_to_give_back && self.count() <= self.slots.len() / 8
+    }
+
+    /// Moves a registration into a vacant slot. `give_back` must follow.
+    pub fn relocate(&mut self, from: u32, to: u32) {
+        if let Some(descriptor) = self[from].own_descriptor() {
+            self.descriptors.relocate(descriptor, to);
         }
+        let [from, to] = self.slots.get_disjoint_mut([from as usize, to as usize]).expect("they are two slots");
+        let lists = State::CHANGED | State::TOUCHED;
+        (to.occupant, to.state) = (from.occupant.take(), (to.state & lists) | (from.state - lists));
+        (to.wanted, to.installed) = (std::mem::take(&mut from.wanted), std::mem::take(&mut from.installed));
+        (from.generation, from.state) = (from.generation.wrapping_add(1), from.state & lists);
+    }
+
+    /// Frees the vacant slots at the table's end, and has the lowest of the others used first.
+    pub fn give_back(&mut self) {
+        while let Some(slot) = self.slots.pop_if(|slot| slot.occupant.is_none()) {
+            self.first_generation = self.first_generation.max(slot.generation);
+        }
+        self.slots.shrink_to_fit();
+        self.vacant = self.indices().rev().filter(|&index| self[index].occupant.is_none()).collect();
+        self.least_to_give_back = LEAST_TO_GIVE_BACK.max(self.vacant.len() + self.count().div_ceil(2));
     }
 
     #[inline]
     pub fn find(&self, descriptor: Descriptor) -> Option<u32> {
-        self.by_descriptor.get(descriptor)
+        self.descriptors.find(descriptor)
     }
 
     #[inline]
@@ -158,44 +259,5 @@ impl<S> IndexMut<u32> for Slots<S> {
     #[inline]
     fn index_mut(&mut self, index: u32) -> &mut Slot<S> {
         &mut self.slots[index as usize]
-    }
-}
-
-/// Unix hands out the lowest free number, so a table by number is dense. It holds index + 1.
-#[cfg(unix)]
-#[derive(Default)]
-struct DescriptorIndex(Vec<u32>);
-
-#[cfg(unix)]
-impl DescriptorIndex {
-    #[inline]
-    fn get(&self, descriptor: Descriptor) -> Option<u32> {
-        self.0.get(descriptor as usize)?.checked_sub(1)
-    }
-
-    #[inline]
-    fn set(&mut self, descriptor: Descriptor, index: Option<u32>) {
-        if self.0.len() <= descriptor as usize {
-            self.0.resize(descriptor as usize + 1, 0);
-        }
-        self.0[descriptor as usize] = index.map_or(0, |index| index + 1);
-    }
-}
-
-#[cfg(windows)]
-#[derive(Default)]
-struct DescriptorIndex(std::collections::HashMap<Descriptor, u32>);
-
-#[cfg(windows)]
-impl DescriptorIndex {
-    fn get(&self, descriptor: Descriptor) -> Option<u32> {
-        self.0.get(&descriptor).copied()
-    }
-
-    fn set(&mut self, descriptor: Descriptor, index: Option<u32>) {
-        match index {
-            Some(index) => self.0.insert(descriptor, index),
-            None => self.0.remove(&descriptor),
-        };
     }
 }

@@ -1,6 +1,9 @@
 //! What the reactor needs to know about the things that it watches.
 
-use super::Moment;
+use std::time::Duration;
+
+use super::clock::Moment;
+use super::doorbell::Doorbell;
 use crate::backend::Descriptor;
 use crate::error::Result;
 use crate::event::Events;
@@ -14,14 +17,24 @@ pub enum Target {
     Announced(Descriptor),
     /// May close without notice, so every change reaches the kernel at once.
     Foreign(Descriptor),
+    /// Someone else's: its owner may put another in its place, and other registrations may name it.
+    /// The backend never hears of it, so edge triggering acts as level.
+    Borrowed(Descriptor),
+    /// Carries the news of many sources, and is polled once for all. It stays open while they are registered.
+    Shared(Descriptor),
     /// Ready by the clock or by inspection alone.
     Nothing,
 }
 
 impl Target {
+    #[inline]
     pub fn descriptor(self) -> Option<Descriptor> {
         match self {
-            Self::Pollable(descriptor) | Self::Announced(descriptor) | Self::Foreign(descriptor) => Some(descriptor),
+            Self::Pollable(descriptor)
+            | Self::Announced(descriptor)
+            | Self::Foreign(descriptor)
+            | Self::Borrowed(descriptor)
+            | Self::Shared(descriptor) => Some(descriptor),
             Self::Nothing => None,
         }
     }
@@ -36,6 +49,8 @@ pub struct Inspection {
     pub again: bool,
     /// Inspect again at this moment, if the wait lasts that long.
     pub wake_by: Option<Moment>,
+    /// It has further descriptors for this pass, which [`Source::list`] gives.
+    pub lists: bool,
 }
 
 /// The owner's half of a registration.
@@ -43,15 +58,20 @@ pub struct Inspection {
 /// The reactor calls these in the middle of its own work: they must not call back into it, nor run
 /// code that might.
 pub trait Source {
-    /// True if a report ends the watch even without `ONESHOT`.
+    /// True if a report ends the registration even without `ONESHOT`.
     fn reports_once(&self) -> bool {
         false
+    }
+
+    /// For a timer, how long it runs.
+    fn delay(&self) -> Option<Duration> {
+        None
     }
 
     /// Called when reading is asked for, by an add or a modify. A source that returns a moment is
     /// readable from then until it is reported, and is not inspected.
     fn arm(&self) -> Option<Moment> {
-        None
+        self.delay().map(|delay| Moment::now().after(delay))
     }
 
     /// Called before blocking: after an add, a `touch` or a modify that may have made it count,
@@ -60,11 +80,24 @@ pub trait Source {
         Inspection::default()
     }
 
+    /// Gives the descriptors that an inspection has announced. Any event of theirs makes the source readable.
+    fn list(&self, _each: &mut dyn FnMut(Descriptor, Events)) {}
+
+    /// The system would not poll what `list` gave. That pass does not block.
+    fn list_refused(&self) {}
+
     /// What the kernel's events amount to. An empty answer must have consumed their cause, or the
     /// wait would spin.
     fn confirm(&self, events: Events) -> Events {
         events
     }
+
+    /// For [`Target::Shared`]: hands over the means to have this registration inspected.
+    fn connect(&self, _doorbell: Doorbell) {}
+
+    /// For [`Target::Shared`]: empties the descriptor, and rings the doorbells of the sources that
+    /// it had news for. Called on any one of them.
+    fn collect(&self) {}
 
     /// Called for each report.
     fn reported(&self) {}
@@ -79,8 +112,14 @@ pub trait Source {
         false
     }
 
+    /// The descriptor that it has now, in place of the one last `known`. Asked before each pass of a
+    /// borrowed one, and of any after a fork.
+    fn current_descriptor(&self, known: Descriptor) -> Option<Descriptor> {
+        Some(known)
+    }
+
     /// Called in a forked child before the registration is used again. Returns the descriptor to
-    /// poll from now on, if the source has made one of its own.
+    /// poll from now on, if the source has made one of its own. A failure loses the registration.
     fn after_fork(&self) -> Result<Option<Descriptor>> {
         Ok(None)
     }

@@ -4,7 +4,9 @@
 //! when it may be cancelled or due. One that is put off, as an idle timeout is with each request,
 //! keeps its place until it comes to the top.
 
-use super::Moment;
+use std::time::Duration;
+
+use super::clock::Moment;
 
 /// Four children to a node halve the depth, and so the cache misses, of a binary heap.
 const ARITY: usize = 4;
@@ -34,18 +36,30 @@ struct Node {
     slot: u32,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Restart {
+    #[default]
+    Unlisted,
+    Pending,
+    /// Still on the list, but cancelled or given a deadline since.
+    Withdrawn,
+}
+
 #[derive(Default)]
 pub struct Timers {
     by_slot: Vec<Timer>,
     new: Vec<u32>,
     heap: Vec<Node>,
     scheduled: u64,
+    /// Slots that get their deadline at the next wait.
+    restarted: Vec<u32>,
+    restart_by_slot: Vec<Restart>,
 }
 
 impl Timers {
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.heap.is_empty() && self.new.is_empty()
+        self.heap.is_empty() && self.new.is_empty() && self.restarted.is_empty()
     }
 
     /// Exact straight after `take_due`.
@@ -61,6 +75,7 @@ impl Timers {
     /// Replaces the slot's deadline.
     #[inline]
     pub fn set(&mut self, slot: u32, deadline: Moment) {
+        self.withdraw_restart(slot);
         if self.by_slot.len() <= slot as usize {
             self.by_slot.resize(slot as usize + 1, Timer::default());
         }
@@ -79,6 +94,7 @@ impl Timers {
 
     #[inline]
     pub fn cancel(&mut self, slot: u32) {
+        self.withdraw_restart(slot);
         match self.by_slot.get_mut(slot as usize).map(|timer| std::mem::take(&mut timer.whereabouts)) {
             None | Some(Whereabouts::Nowhere) => {}
             Some(Whereabouts::New(position)) => {
@@ -93,6 +109,73 @@ impl Timers {
                 }
             }
         }
+    }
+
+    /// Voids the slot's deadline, until `start_restarted` gives it a new one.
+    #[inline]
+    pub fn restart(&mut self, slot: u32) {
+        if self.restart_by_slot.len() <= slot as usize {
+            self.restart_by_slot.resize(slot as usize + 1, Restart::Unlisted);
+        }
+        if std::mem::replace(&mut self.restart_by_slot[slot as usize], Restart::Pending) == Restart::Unlisted {
+            self.restarted.push(slot);
+        }
+    }
+
+    #[inline]
+    pub fn has_restarts(&self) -> bool {
+        !self.restarted.is_empty()
+    }
+
+    pub fn is_restarting(&self, slot: u32) -> bool {
+        self.restart_by_slot.get(slot as usize) == Some(&Restart::Pending)
+    }
+
+    #[inline]
+    fn withdraw_restart(&mut self, slot: u32) {
+        if let Some(restart @ Restart::Pending) = self.restart_by_slot.get_mut(slot as usize) {
+            *restart = Restart::Withdrawn;
+        }
+    }
+
+    /// Call before `take_due`.
+    pub fn start_restarted(&mut self, now: Moment, delay_of: impl Fn(u32) -> Option<Duration>) {
+        for position in 0..self.restarted.len() {
+            let slot = self.restarted[position];
+            if std::mem::take(&mut self.restart_by_slot[slot as usize]) == Restart::Pending
+                && let Some(delay) = delay_of(slot)
+            {
+                self.set(slot, now.after(delay));
+            }
+        }
+        self.restarted.clear();
+    }
+
+    /// Gives one slot's timer to another that has none.
+    pub fn relocate(&mut self, from: u32, to: u32) {
+        if self.is_restarting(from) {
+            self.withdraw_restart(from);
+            self.restart(to);
+        }
+        let Some(timer) = self.by_slot.get_mut(from as usize).map(std::mem::take) else { return };
+        self.by_slot[to as usize] = timer;
+        match timer.whereabouts {
+            Whereabouts::Nowhere => {}
+            Whereabouts::New(position) => self.new[position as usize] = to,
+            Whereabouts::Heap(position) => self.heap[position as usize].slot = to,
+        }
+    }
+
+    /// Frees the room of the slots from `end` on, which have no timer.
+    pub fn truncate(&mut self, end: u32) {
+        self.restarted.retain(|&slot| slot < end);
+        self.by_slot.truncate(end as usize);
+        self.restart_by_slot.truncate(end as usize);
+        self.by_slot.shrink_to_fit();
+        self.restart_by_slot.shrink_to_fit();
+        self.heap.shrink_to_fit();
+        self.new.shrink_to_fit();
+        self.restarted.shrink_to_fit();
     }
 
     /// Takes the timers that are due, and puts their slots in the empty `due`, earliest first.
@@ -158,7 +241,6 @@ impl Timers {
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeMap;
-    use std::time::Duration;
 
     use super::*;
 

@@ -7,10 +7,10 @@
 use std::io;
 use std::time::Duration;
 
-use super::changes::BACKEND;
+use super::router::borrowed_descriptor;
 use super::slots::{Occupant, State};
 use super::{Moment, Reactor, Source};
-use crate::backend::{Event, Token};
+use crate::backend::Token;
 use crate::error::{Code, Result};
 use crate::event::Events;
 
@@ -41,6 +41,9 @@ impl<S: Source> Reactor<S> {
             }
             if !self.ready.is_empty() {
                 self.hold_back(limit);
+                if std::mem::take(&mut self.has_due) {
+                    self.put_timers_last();
+                }
                 return Ok(self.ready.len());
             }
             if let Some(deadline) = deadline {
@@ -68,17 +71,16 @@ impl<S: Source> Reactor<S> {
             let Some(Occupant { source, .. }) = &mut slot.occupant else { continue };
             source.reported();
             let disarmed = (slot.wanted | events).intersects(Events::ONESHOT | Events::LOST) || source.reports_once();
-            if !disarmed && !slot.state.contains(State::RAISED) {
+            if !disarmed && !slot.state.contains(State::READY_UNTIL_REPORTED) {
                 // Nearly every report, which the compiler makes short work of on its own.
                 receive(source, Report { token, events, disarmed: false });
                 continue;
             }
-            let is_timer = slot.state.contains(State::RAISED) && !slot.state.contains(State::FILE);
-            let next = if is_timer { source.expired(self.timers.deadline(index)) } else { None };
+            let next = if slot.state.is_due_timer() { source.expired(self.timers.deadline(index)) } else { None };
             receive(source, Report { token, events, disarmed });
             // A file has no further edge, but stays level.
             if !slot.state.contains(State::FILE) || slot.wanted.contains(Events::EDGE) {
-                slot.state -= State::RAISED;
+                slot.state -= State::READY_UNTIL_REPORTED;
             }
             if disarmed {
                 self.disarm(index);
@@ -88,6 +90,13 @@ impl<S: Source> Reactor<S> {
         }
         ready.clear();
         self.ready = ready;
+    }
+
+    /// A timeout that comes with its connection's data can then be restarted before it is handled.
+    fn put_timers_last(&mut self) {
+        self.due.clear();
+        self.due.extend(self.ready.extract_if(.., |&mut index| self.slots[index].state.is_due_timer()));
+        self.ready.append(&mut self.due);
     }
 
     /// Moves all but the first `limit` of the ready list to the front of the backlog.
@@ -108,34 +117,50 @@ impl<S: Source> Reactor<S> {
     fn pass(&mut self, timeout: Option<Duration>, limit: usize) -> Result<()> {
         self.recover()?;
         while !self.backlog.is_empty() {
+            self.start_restarted(Moment::now);
             self.serve_backlog(limit - self.ready.len().min(limit))?;
             if self.ready.len() >= limit {
                 return Ok(());
             }
         }
-        self.prepare_pass();
+        let needs_backend = self.router.plan(&mut self.slots);
+        if !self.router.to_install.is_empty() {
+            self.install_planned();
+        }
+        if !self.shared.is_empty() {
+            self.shared.take_rung().for_each(|index| self.touch(index));
+        }
         let wake_by = self.inspect_touched();
         let timeout = if self.timers.is_empty() && wake_by.is_none() {
             timeout
         } else {
             let now = Moment::now();
+            self.start_restarted(|| now);
             self.note_due(now);
             earlier(timeout, earlier(wake_by, self.timers.next_deadline()).map(|moment| moment.since(now)))
         };
         let timeout = if self.ready.is_empty() { timeout } else { Some(Duration::ZERO) };
-        self.ask_kernel(timeout)?;
+        self.ask_kernel(timeout, needs_backend)?;
         if !self.timers.is_empty() && timeout != Some(Duration::ZERO) {
             self.note_due(Moment::now());
         }
         Ok(())
     }
 
+    #[inline]
+    fn start_restarted(&mut self, now: impl FnOnce() -> Moment) {
+        if self.timers.has_restarts() {
+            self.timers.start_restarted(now(), |index| self.slots[index].source().and_then(S::delay));
+        }
+    }
+
     fn note_due(&mut self, now: Moment) {
         self.due.clear();
         self.timers.take_due(now, &mut self.due);
+        self.has_due |= !self.due.is_empty();
         for position in 0..self.due.len() {
             let index = self.due[position];
-            self.slots[index].state |= State::RAISED;
+            self.slots[index].state |= State::READY_UNTIL_REPORTED;
             self.note(index, Events::READ);
         }
     }
@@ -144,34 +169,38 @@ impl<S: Source> Reactor<S> {
     #[cold]
     fn serve_backlog(&mut self, count: usize) -> io::Result<()> {
         let count = count.min(self.backlog.len());
-        self.probe.clear();
+        self.router.probe.clear();
         for &token in self.backlog.range(..count) {
             if let Some(index) = self.slots.resolve(token).filter(|&index| !self.slots[index].wanted.is_empty())
-                && let Some(descriptor) = self.slots[index].polled_descriptor()
+                && let Some(descriptor) =
+                    self.slots[index].installable().or_else(|| borrowed_descriptor(&self.slots, index))
             {
-                self.probe.push(descriptor, token, self.kernel_interest(index));
+                self.router.probe.push(descriptor, token, self.router.for_kernel(self.slots[index].wanted));
             }
         }
-        let mut fetched = Vec::new();
-        if !self.probe.is_empty()
-            && let Err(error) = self.probe.wait(&mut fetched, Some(Duration::ZERO))
+        let mut fetched = std::mem::take(&mut self.fetched);
+        fetched.clear();
+        if !self.router.probe.is_empty()
+            && let Err(error) = self.router.probe.wait(&mut fetched, Some(Duration::ZERO))
         {
             // poll(2) refuses more entries than a lowered `ulimit -n`, or on macOS than `OPEN_MAX`.
             let is_too_long = error.kind() == io::ErrorKind::InvalidInput && count > 1;
             return if is_too_long { self.serve_backlog(count / 2) } else { Err(error) };
         }
-        let mut fetched = fetched.into_iter().peekable();
+        let mut answers = fetched.iter().peekable();
         for _ in 0..count {
             let Some(token) = self.backlog.pop_front() else { break };
-            if let Some(event) = fetched.next_if(|event| event.token == token) {
+            if let Some(event) = answers.next_if(|event| event.token == token) {
                 // Whether a descriptor is lost is for the backend to say: macOS's poll(2) refuses terminals.
                 self.note_from_kernel(token.slot, event.events - Events::LOST);
             }
             if let Some(index) = self.slots.resolve(token) {
                 self.slots[index].state -= State::HELD;
+                self.has_due |= self.slots[index].state.is_due_timer();
                 self.inspect(index, &mut None);
             }
         }
+        self.fetched = fetched;
         Ok(())
     }
 
@@ -179,6 +208,7 @@ impl<S: Source> Reactor<S> {
     #[inline(always)]
     fn inspect_touched(&mut self) -> Option<Moment> {
         let mut wake_by = None;
+        self.listing.clear();
         if !self.touched.is_empty() {
             let mut touched = std::mem::take(&mut self.touched);
             touched.retain(|&index| {
@@ -191,6 +221,14 @@ impl<S: Source> Reactor<S> {
         wake_by
     }
 
+    /// Inspects the sources whose doorbell has just been rung.
+    pub(super) fn inspect_rung(&mut self) {
+        for index in self.shared.take_rung() {
+            self.touch(index);
+            self.inspect(index, &mut None);
+        }
+    }
+
     /// Notes the readiness that the kernel does not know of. Returns whether to look again.
     #[inline]
     fn inspect(&mut self, index: u32, wake_by: &mut Option<Moment>) -> bool {
@@ -200,75 +238,23 @@ impl<S: Source> Reactor<S> {
         let mut again = false;
         if slot.state.contains(State::LOST) {
             events = Events::ERROR | Events::LOST;
-        } else if slot.state.contains(State::RAISED) {
+        } else if slot.state.contains(State::READY_UNTIL_REPORTED) {
             events = slot.wanted & (Events::READ | Events::WRITE);
         } else if slot.wanted.contains(Events::READ) {
             let inspection = source.inspect(slot.wanted);
             events.set(Events::READ, inspection.readable);
             again = inspection.again || inspection.wake_by.is_some();
             *wake_by = earlier(*wake_by, inspection.wake_by);
+            if inspection.lists {
+                self.listing.push(index);
+            }
         }
         self.note(index, events);
         again || !events.is_empty()
     }
 
-    /// Returns how many of the fetched events, the first ones, are the probe's.
     #[inline(always)]
-    fn fetch(&mut self, mut timeout: Option<Duration>) -> io::Result<usize> {
-        self.fetched.clear();
-        if !self.probe.is_empty() {
-            match self.probe.wait(&mut self.fetched, timeout) {
-                Ok(()) => {
-                    let backend_is_ready = self.fetched.pop_if(|event| event.token == BACKEND).is_some();
-                    let probed = self.fetched.len();
-                    if backend_is_ready {
-                        self.backend.wait(&mut self.fetched, Some(Duration::ZERO))?;
-                    }
-                    return Ok(probed);
-                }
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => return Err(error),
-                // Unlike epoll, poll(2) allocates, and refuses more entries than a lowered `ulimit -n`.
-                Err(_) => {
-                    self.apply_changes(false);
-                    // A change that epoll refuses too is reported by the next pass, so this one must not block.
-                    timeout = Some(Duration::ZERO);
-                }
-            }
-        }
-        self.backend.wait(&mut self.fetched, timeout).map(|()| 0)
-    }
-
-    #[inline(always)]
-    fn ask_kernel(&mut self, timeout: Option<Duration>) -> io::Result<()> {
-        let probed = self.fetch(timeout)?;
-        self.is_crowded = self.fetched.len() * 2 >= self.slots.indices().len() && self.backend.nestable().is_some();
-        let fetched = std::mem::take(&mut self.fetched);
-        for (position, &Event { token, events }) in fetched.iter().enumerate() {
-            match self.slots.resolve(token) {
-                Some(index) if !self.slots[index].installed.is_empty() || position < probed => {
-                    self.note_from_kernel(index, events);
-                }
-                // Its descriptor closed unannounced while a duplicate lives on, so it cannot be deleted.
-                _ => self.needs_rebuild = true,
-            }
-        }
-        self.fetched = fetched;
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn note_from_kernel(&mut self, index: u32, events: Events) {
-        let slot = &self.slots[index];
-        if events.contains(Events::LOST) {
-            self.lose(index);
-            self.note(index, Events::ERROR | Events::LOST);
-        } else if let Some(source) = slot.source().filter(|_| !events.is_empty()) {
-            self.note(index, source.confirm(events) & (slot.wanted | Events::UNASKED));
-        }
-    }
-
-    #[inline(always)]
-    fn note(&mut self, index: u32, events: Events) {
+    pub(super) fn note(&mut self, index: u32, events: Events) {
         let found = &mut self.slots[index].found;
         if found.is_empty() && !events.is_empty() {
             self.ready.push(index);

@@ -38,7 +38,7 @@ pub fn prepare_for_forks() {
 pub trait Watchable {
     type Source: Source;
 
-    /// What one reactor registers. The target stays open for as long as the watch lives.
+    /// What one reactor registers. The target stays open for as long as the source lives.
     fn source(self: Rc<Self>) -> Result<(Target, Self::Source)>;
 }
 

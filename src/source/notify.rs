@@ -22,24 +22,28 @@ struct Flags {
 
 struct Flag {
     raised: bool,
-    waker: Waker,
+    /// `None` in a forked child that could not get one of its own.
+    waker: Option<Waker>,
     /// The process whose waker it is. A child's flag starts as a copy, and gets a waker when it is polled.
     lineage: Lineage,
 }
 
 impl Flag {
     fn own_waker(&self) -> Option<&Waker> {
-        (!self.lineage.is_inherited()).then_some(&self.waker)
+        self.waker.as_ref().filter(|_| !self.lineage.is_inherited())
     }
 
     fn descriptor(&mut self) -> io::Result<Descriptor> {
-        if self.lineage.is_inherited() {
-            (self.waker, self.lineage) = (Waker::new()?, Lineage::current());
-            if self.raised {
-                self.waker.wake();
-            }
+        if let Some(waker) = self.own_waker() {
+            return Ok(waker.descriptor());
         }
-        Ok(self.waker.descriptor())
+        // Closing first frees the descriptor that a process at its limit needs.
+        (self.waker, self.lineage) = (None, Lineage::current());
+        let waker = self.waker.insert(Waker::new()?);
+        if self.raised {
+            waker.wake();
+        }
+        Ok(waker.descriptor())
     }
 }
 
@@ -66,7 +70,7 @@ pub struct Notifier {
 
 impl Notifier {
     pub fn new() -> Result<Self> {
-        let flag = Flag { raised: false, waker: Waker::new()?, lineage: Lineage::current() };
+        let flag = Flag { raised: false, waker: Some(Waker::new()?), lineage: Lineage::current() };
         FLAGS.with(|flags| {
             flags.last_token += 1;
             flags.by_token.insert(flags.last_token, flag);
@@ -77,6 +81,10 @@ impl Notifier {
     /// Never 0, and never given out again.
     pub fn token(&self) -> u64 {
         self.token
+    }
+
+    pub fn is_raised(&self) -> bool {
+        self.with_flag(|flag| flag.raised)
     }
 
     pub fn notify(&self) {

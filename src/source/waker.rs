@@ -43,7 +43,11 @@ mod system {
 
     impl Waker {
         pub fn wake(&self) {
-            self.put(0);
+            // A full pipe would make no edge.
+            if !self.put(0) {
+                self.reset();
+                self.put(0);
+            }
         }
 
         pub fn reset(&self) {

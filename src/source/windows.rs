@@ -31,6 +31,10 @@ pub mod signal {
             Err(Error::explained(Code::NoSupport, WHY_NOT))
         }
 
+        pub fn exclusive(self, _is_exclusive: bool) -> Self {
+            match self {}
+        }
+
         pub fn numbers(&self) -> &[i32] {
             match *self {}
         }

@@ -1,5 +1,7 @@
 //! The arithmetic of `Time\Duration`: a signed length of time, exact to the nanosecond.
 
+#![forbid(unsafe_code)]
+
 mod iso8601;
 
 use std::time::Duration;

@@ -1,6 +1,7 @@
 //! Making and reading PHP arrays.
 
 use std::mem::ManuallyDrop;
+use std::ops::Deref;
 
 use super::{Owned, Value, sys};
 
@@ -94,12 +95,30 @@ pub enum Key<'a> {
     Name(&'a [u8]),
 }
 
+/// An array's value. What a PHP reference points to is copied, since PHP code can change it.
+pub enum Element<'a> {
+    Plain(&'a Value),
+    Copied(Owned),
+}
+
+impl Deref for Element<'_> {
+    type Target = Value;
+
+    #[inline]
+    fn deref(&self) -> &Value {
+        match self {
+            Self::Plain(value) => value,
+            Self::Copied(value) => value,
+        }
+    }
+}
+
 impl Owned {
     /// An array with these keys, none of which looks like a number.
-    pub fn keyed<const N: usize>(fields: [(&str, Self); N]) -> Self {
+    pub fn keyed<'a>(fields: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
         // SAFETY: the array is new, and takes over each value's reference.
         unsafe {
-            let array = sys::_zend_new_array(N as u32);
+            let array = sys::_zend_new_array(0);
             for (key, value) in fields {
                 sys::zend_hash_str_update(array, key.as_ptr().cast(), key.len(), ManuallyDrop::new(value).as_ptr());
             }
@@ -134,10 +153,12 @@ impl Value {
             .is_some_and(|array| unsafe { (*array).u.flags } & HASH_FLAG_PACKED != 0)
     }
 
-    /// An array's values in order, with references followed. Run no PHP code while holding one.
+    /// An array's values in order, with references followed.
     #[inline]
-    pub fn array_values(&self) -> Option<impl Iterator<Item = &Self>> {
-        Some(self.array_slots()?.filter(|value| value.kind() != sys::IS_UNDEF).map(Self::dereferenced))
+    pub fn array_values(&self) -> Option<impl Iterator<Item = Element<'_>>> {
+        Some(self.array_slots()?.filter(|value| value.kind() != sys::IS_UNDEF).map(|value| {
+            if value.is_reference() { Element::Copied(value.dereferenced()) } else { Element::Plain(value) }
+        }))
     }
 
     /// The elements and the gaps between them.

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use super::object::{allocate, properties_end};
+use super::module::Startup;
+use super::native::{allocate, properties_end};
 use super::{Class, HandleHeader, HandleOperations, Handlers, Object, per_thread, sys};
 use crate::backend::Descriptor;
 
@@ -97,8 +98,7 @@ pub unsafe extern "C" fn free(object: *mut sys::zend_object) {
     }
 }
 
-/// Call while the module starts.
-pub fn start() {
+pub fn start(_: &Startup) {
     // SAFETY: the module is starting, so nothing else uses the table.
     unsafe {
         let handlers = DEFAULT_HANDLERS.as_ptr();

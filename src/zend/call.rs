@@ -4,25 +4,36 @@
 //! inline, and leaves anything else to PHP's own parsing, for its coercions and its messages.
 
 use std::ffi::{CStr, c_int, c_void};
+use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 use std::ptr;
 
-use super::{Class, Instance, Native, Object, Thrown, Value, check_exception, sys};
+use super::array::Element;
+use super::{Class, Instance, Native, Object, Owned, Thrown, Value, check_exception, sys};
 
 /// Arguments are counted from 0.
 #[derive(Clone, Copy)]
-pub struct Call<'a>(pub(super) &'a sys::zend_execute_data);
+pub struct Call<'a>(*mut sys::zend_execute_data, PhantomData<&'a Value>);
 
 impl<'a> Call<'a> {
+    /// # Safety
+    /// PHP is running this frame of an internal function for all of `'a`, and nothing changes an argument
+    /// while it is borrowed.
+    #[inline]
+    pub unsafe fn from_raw(frame: *mut sys::zend_execute_data) -> Self {
+        Self(frame, PhantomData)
+    }
+
     #[inline]
     pub fn count(self) -> u32 {
         // SAFETY: a call frame keeps the number of arguments there.
-        unsafe { self.0.This.u2.num_args }
+        unsafe { (*self.0).This.u2.num_args }
     }
 
     #[inline]
     pub fn object(self) -> &'a Object {
         // SAFETY: the frame keeps its receiver alive.
-        unsafe { Value::from_raw(&raw const self.0.This) }.as_object().expect("the method is not static")
+        unsafe { Value::from_raw(&raw const (*self.0).This) }.as_object().expect("the method is not static")
     }
 
     #[inline]
@@ -34,7 +45,7 @@ impl<'a> Call<'a> {
     fn slot(self, index: u32) -> *mut sys::zval {
         assert!(index < self.count(), "the argument was not passed");
         let header = size_of::<sys::zend_execute_data>().div_ceil(size_of::<sys::zval>());
-        ptr::from_ref(self.0).cast::<sys::zval>().cast_mut().wrapping_add(header + index as usize)
+        self.0.cast::<sys::zval>().wrapping_add(header + index as usize)
     }
 
     /// An argument that is required, or is known to have been passed.
@@ -63,7 +74,8 @@ impl<'a> Call<'a> {
     pub fn int(self, index: u32) -> Result<i64, Thrown> {
         match self.value(index).as_int() {
             Some(int) => Ok(int),
-            None => self.parse::<sys::zend_long>(index, c"l", ptr::null_mut()).map(|int| int as _),
+            // SAFETY: the specifier writes an integer.
+            None => unsafe { self.parse::<sys::zend_long>(index, c"l") }.map(|int| int as _),
         }
     }
 
@@ -91,32 +103,44 @@ impl<'a> Call<'a> {
         self.argument_error(Class::type_error(), index, &complaint)
     }
 
-    /// A string. PHP's coercion leaves its result in the argument's place.
-    pub fn bytes(self, index: u32) -> Result<&'a [u8], Thrown> {
-        self.parse::<usize>(index, c"S", ptr::null_mut())?;
-        Ok(self.value(index).as_bytes().unwrap_or_default())
+    /// A string. Can run PHP code.
+    pub fn string(self, index: u32) -> Result<Owned, Thrown> {
+        // PHP converts in place, and the argument may be borrowed. A fatal error must jump past no destructor.
+        let mut copy = ManuallyDrop::new(self.value(index).to_owned());
+        if copy.as_bytes().is_none() {
+            #[cfg(not(php86))]
+            // SAFETY: this call is the one that PHP is running, and the copy is ours to change.
+            let _ = unsafe { sys::zend_parse_arg_str_slow(copy.as_mut_ptr(), &mut ptr::null_mut(), index + 1) };
+            #[cfg(php86)]
+            // SAFETY: as above.
+            let _ = unsafe { sys::zend_parse_arg_str_slow(copy.as_mut_ptr(), index + 1) };
+        }
+        let copy = ManuallyDrop::into_inner(copy);
+        check_exception()?;
+        if copy.as_bytes().is_some() { Ok(copy) } else { Err(self.type_error(index, "string")) }
     }
 
     pub fn bool(self, index: u32) -> Result<bool, Thrown> {
-        self.value(index).as_bool().map_or_else(|| self.parse(index, c"b", ptr::null_mut()), Ok)
+        // SAFETY: the specifier writes a bool.
+        self.value(index).as_bool().map_or_else(|| unsafe { self.parse(index, c"b") }, Ok)
     }
 
     /// An array's values, as [`Value::array_values`] gives them.
     #[inline]
-    pub fn array(self, index: u32) -> Result<impl Iterator<Item = &'a Value>, Thrown> {
-        self.value(index).array_values().ok_or_else(|| self.refuse(index, c"a", ptr::null_mut()))
+    pub fn array(self, index: u32) -> Result<impl Iterator<Item = Element<'a>>, Thrown> {
+        self.value(index).array_values().ok_or_else(|| self.type_error(index, "array"))
     }
 
     #[inline]
     pub fn instance_of(self, index: u32, class: Class) -> Result<&'a Object, Thrown> {
         match self.value(index).as_object() {
             Some(object) if object.class().is_a(class) => Ok(object),
-            _ => Err(self.refuse(index, c"O", class.as_ptr().cast())),
+            _ => Err(self.type_error(index, &class.name())),
         }
     }
 
     /// An object of a final class of another extension, which need not be loaded.
-    pub(super) fn object_from(self, index: u32, extension: &CStr, name: &CStr) -> Result<&'a Object, Thrown> {
+    pub fn object_from(self, index: u32, extension: &CStr, name: &CStr) -> Result<&'a Object, Thrown> {
         let value = self.value(index);
         value.as_object().filter(|object| object.class().is_from(extension, name)).ok_or_else(|| {
             let given = value.type_name();
@@ -129,15 +153,10 @@ impl<'a> Call<'a> {
         })
     }
 
-    /// Has PHP throw its error for an argument that is known not to match the specifier.
+    /// # Safety
+    /// `T` is what the specifier writes, which leaves the argument as it is.
     #[cold]
-    pub(super) fn refuse(self, index: u32, specifier: &CStr, extra: *mut c_void) -> Thrown {
-        self.parse::<usize>(index, specifier, extra).expect_err("the argument is of the wrong type")
-    }
-
-    /// `T` is what the specifier writes, and `extra` its second parameter if it has one.
-    #[cold]
-    pub(super) fn parse<T: Default>(self, index: u32, specifier: &CStr, extra: *mut c_void) -> Result<T, Thrown> {
+    unsafe fn parse<T: Default>(self, index: u32, specifier: &CStr) -> Result<T, Thrown> {
         let mut parsed = T::default();
         // PHP 8.6 cannot parse one argument alone, so "z" passes over those before it.
         let position = index as usize;
@@ -146,7 +165,7 @@ impl<'a> Call<'a> {
         specifiers[position..=position + specifier.count_bytes()].copy_from_slice(specifier.to_bytes_with_nul());
         let mut passed_over = ptr::null_mut::<sys::zval>();
         let mut targets = [(&raw mut passed_over).cast::<c_void>(); 6];
-        (targets[position], targets[position + 1]) = ((&raw mut parsed).cast(), extra);
+        targets[position] = (&raw mut parsed).cast();
         let [a, b, c, d, e, f] = targets;
         // SAFETY: this call is the one that PHP is running, and the targets are those that the specifiers take.
         let status = unsafe { sys::zend_parse_parameters(index + 1, specifiers.as_ptr().cast(), a, b, c, d, e, f) };

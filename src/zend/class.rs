@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_int};
 use std::ptr::{self, NonNull};
 use std::sync::atomic::{AtomicPtr, Ordering};
 
+use super::module::assert_starting;
 use super::{Instance, Method, Native, Obj, Object, Owned, Record, sys, value};
 
 const ZEND_ACC_EXPLICIT_ABSTRACT_CLASS: u32 = 1 << 6;
@@ -22,6 +23,7 @@ macro_rules! builtin_classes {
 
 impl Class {
     builtin_classes! {
+        countable: zend_ce_countable,
         division_by_zero_error: zend_ce_division_by_zero_error,
         error: zend_ce_error,
         exception: zend_ce_exception,
@@ -74,7 +76,7 @@ impl Class {
     }
 
     /// The extension that declared it; `None` for a class in PHP code.
-    pub(super) fn module(self) -> Option<&'static sys::zend_module_entry> {
+    pub fn module(self) -> Option<&'static sys::zend_module_entry> {
         // SAFETY: the type says which half of `info` is in use, and a module outlives its classes.
         unsafe {
             let class = &*self.as_ptr();
@@ -83,11 +85,23 @@ impl Class {
     }
 
     /// True for that extension's class. A namesake or an alias would have another layout.
-    pub(super) fn is_from(self, extension: &CStr, name: &CStr) -> bool {
+    pub fn is_from(self, extension: &CStr, name: &CStr) -> bool {
         // SAFETY: a module and a class keep their names alive.
         self.module().is_some_and(|module| unsafe {
             CStr::from_ptr(module.name) == extension && value::bytes_of((*self.as_ptr()).name) == name.to_bytes()
         })
+    }
+
+    fn is_internal(self) -> bool {
+        // SAFETY: the class is alive.
+        unsafe { (*self.as_ptr()).type_ as u32 == sys::ZEND_INTERNAL_CLASS }
+    }
+
+    /// True for an interface that asks nothing of a class.
+    pub fn is_empty_interface(self) -> bool {
+        // SAFETY: the class is alive.
+        let class = unsafe { &*self.as_ptr() };
+        class.ce_flags & sys::ZEND_ACC_INTERFACE != 0 && class.function_table.nNumOfElements == 0
     }
 
     pub(super) fn is_enum(self) -> bool {
@@ -97,8 +111,13 @@ impl Class {
 
     /// A case that this enum is known to have.
     pub fn case(self, name: &CStr) -> Obj {
-        // SAFETY: the enum keeps its cases alive for the request.
-        unsafe { Object::from_raw(sys::zend_enum_get_case_cstr(self.as_ptr(), name.as_ptr())) }.share()
+        // SAFETY: the class has a table of constants, and an enum keeps its cases alive for the request.
+        unsafe {
+            let constant =
+                sys::zend_hash_str_find(&raw const (*self.as_ptr()).constants_table, name.as_ptr(), name.count_bytes());
+            assert!(self.is_enum() && !constant.is_null(), "the enum has no such case");
+            Object::from_raw(sys::zend_enum_get_case_cstr(self.as_ptr(), name.as_ptr())).share()
+        }
     }
 
     /// The case at this position in an enum that has no other constants. Faster than by name.
@@ -108,7 +127,7 @@ impl Class {
         // which the enum keeps its cases alive.
         unsafe {
             let constants = &raw mut (*self.as_ptr()).constants_table;
-            assert!(position < (*constants).nNumUsed as usize, "the enum has no such case");
+            assert!(self.is_enum() && position < (*constants).nNumUsed as usize, "the enum has no such case");
             let name = (*super::array::elements(constants).add(position)).key;
             Object::from_raw(sys::zend_enum_get_case(self.as_ptr(), name)).share()
         }
@@ -151,6 +170,7 @@ impl Class {
 
     /// Declares an enum. Its cases are all backed by a string, or none is.
     pub fn declare_enum(name: &'static CStr, cases: &[(&CStr, Option<&str>)], methods: Vec<Method>) -> Self {
+        assert_starting();
         let backing = if cases.iter().any(|(_, value)| value.is_some()) { sys::IS_STRING } else { sys::IS_UNDEF };
         // SAFETY: the module is starting, and interned strings are not counted.
         unsafe {
@@ -168,8 +188,9 @@ impl Class {
     }
 }
 
-/// A string that lasts as long as the module. Only while it starts.
+/// A string that lasts as long as the module. Every declaration begins with one.
 pub(super) fn intern(text: &[u8]) -> *mut sys::zend_string {
+    assert_starting();
     // SAFETY: PHP sets the function before any extension starts, and it copies the text.
     unsafe { sys::zend_string_init_interned.expect("PHP has started")(text.as_ptr().cast(), text.len(), true) }
 }
@@ -178,13 +199,14 @@ pub(super) fn intern(text: &[u8]) -> *mut sys::zend_string {
 pub struct ClassSlot(AtomicPtr<sys::zend_class_entry>);
 
 impl ClassSlot {
-    #[expect(clippy::new_without_default, reason = "only statics hold one")]
     pub const fn new() -> Self {
         Self(AtomicPtr::new(ptr::null_mut()))
     }
 
     pub fn set(&self, class: impl Into<Option<Class>>) {
-        self.0.store(class.into().map_or(ptr::null_mut(), Class::as_ptr), Ordering::Relaxed);
+        let class = class.into();
+        assert!(class.is_none_or(Class::is_internal), "a class in PHP code ends with its request");
+        self.0.store(class.map_or(ptr::null_mut(), Class::as_ptr), Ordering::Relaxed);
     }
 
     #[inline]
@@ -207,7 +229,7 @@ pub struct ClassBuilder {
     flags: u32,
     methods: Vec<Method>,
     constants: Vec<(&'static str, i64)>,
-    install_native: Option<fn(Class)>,
+    install_native: Option<unsafe fn(Class)>,
 }
 
 impl ClassBuilder {
@@ -225,7 +247,7 @@ impl ClassBuilder {
         self
     }
 
-    pub fn as_abstract(self) -> Self {
+    pub fn abstract_class(self) -> Self {
         Self { flags: self.flags | ZEND_ACC_EXPLICIT_ABSTRACT_CLASS, ..self }
     }
 

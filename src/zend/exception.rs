@@ -23,6 +23,24 @@ pub fn check_exception() -> Result<(), Thrown> {
     if unsafe { (*sys::ext_php_rs_executor_globals()).exception.is_null() } { Ok(()) } else { Err(Thrown(())) }
 }
 
+/// Runs the `pcntl_signal()` handlers that PHP would run next. Call it before throwing: until PHP 8.6,
+/// ext-pcntl drops the signals that it dispatches while an exception is pending. Runs PHP code.
+#[cold]
+pub fn run_signal_handlers() -> Result<(), Thrown> {
+    check_exception()?;
+    // SAFETY: the flag is one byte, which a signal handler may set. PHP itself passes the function the
+    // frame of an internal call, and calls it once more afterwards, since the flag stays set.
+    unsafe {
+        let globals = sys::ext_php_rs_executor_globals();
+        if (&raw const (*globals).vm_interrupt).cast::<u8>().read_volatile() != 0
+            && let Some(interrupt) = sys::zend_interrupt_function
+        {
+            interrupt((*globals).current_execute_data);
+        }
+    }
+    check_exception()
+}
+
 /// Runs code that PHP has called. A panic would abort the process; here it gives `None`.
 #[inline(always)]
 pub fn contain<R>(body: impl FnOnce() -> R) -> Option<R> {

@@ -105,11 +105,11 @@ impl Method {
         Self { flags: self.flags & !sys::ZEND_ACC_PUBLIC | sys::ZEND_ACC_PRIVATE, ..self }
     }
 
-    pub fn as_final(self) -> Self {
+    pub fn final_method(self) -> Self {
         Self { flags: self.flags | sys::ZEND_ACC_FINAL, ..self }
     }
 
-    pub fn as_static(self) -> Self {
+    pub fn static_method(self) -> Self {
         Self { flags: self.flags | sys::ZEND_ACC_STATIC, ..self }
     }
 
@@ -149,7 +149,7 @@ macro_rules! php_handler {
         unsafe extern "vectorcall" fn $($rest)*
     };
 }
-pub(super) use php_handler;
+pub(crate) use php_handler;
 
 php_handler! {
     fn enter<F, R>(frame: *mut sys::zend_execute_data, result: *mut sys::zval)
@@ -160,7 +160,7 @@ php_handler! {
         // SAFETY: PHP passes the frame of this call and a null to write the result over. `F` has no
         // bytes, and `Method::new` was given one, so a copy can be made from nothing.
         let finished = contain(|| unsafe {
-            let (call, signature) = (Call(&*frame), &(*(*frame).func).common);
+            let (call, signature) = (Call::from_raw(frame), &(*(*frame).func).common);
             if call.count() < signature.required_num_args || call.count() > signature.num_args {
                 return sys::zend_wrong_parameters_count_error(signature.required_num_args, signature.num_args);
             }

@@ -1,4 +1,4 @@
-//! The only code that knows the Zend ABI.
+//! A plain binding of PHP's objects, values, arguments and classes.
 //!
 //! Two hazards shape everything above this layer. Dropping an [`Owned`], an [`Obj`] or a
 //! [`Resource`], calling a method or coercing an argument can run any PHP code. And those, as well
@@ -10,36 +10,38 @@ mod array;
 pub mod c_handle;
 mod call;
 mod class;
-pub mod curl;
 mod exception;
-mod function;
 mod handle_header;
-pub(crate) mod local;
+pub mod local;
 mod method;
 pub mod module;
+mod native;
 mod object;
 mod path;
-mod process;
 mod record;
 pub mod release;
-pub mod signal;
-mod socket;
+mod setting;
 mod stream;
-pub mod stream_hooks;
 pub mod sys;
+mod tracer;
 mod value;
 
 pub use self::array::{Key, List};
 pub use self::call::Call;
 pub use self::class::{Class, ClassBuilder, ClassSlot};
-pub use self::exception::{Thrown, check_exception, contain, throw};
-pub use self::function::{Interception, Original};
-pub use self::handle_header::{HandleHeader, HandleOperations};
+pub use self::exception::{Thrown, check_exception, contain, run_signal_handlers, throw};
+pub use self::handle_header::HandleHeader;
+#[cfg(not(php86))]
+pub use self::handle_header::HandleOperations;
 pub(crate) use self::local::per_thread;
+pub(crate) use self::method::php_handler;
 pub use self::method::{Method, Type};
-pub use self::object::{Handlers, Instance, Native, Obj, ObjCell, Object, Tracer};
+pub(crate) use self::native::handlers;
+pub use self::native::{Handlers, Instance, Native};
+pub use self::object::{Obj, ObjCell, Object};
 pub use self::path::is_within_open_basedir;
 pub use self::record::Record;
-pub use self::socket::Socket;
+pub use self::setting::Switch;
 pub use self::stream::{Resource, ResourceCell, Stream};
+pub use self::tracer::Tracer;
 pub use self::value::{Owned, Value, ValueCell};

@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, CString, c_int};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use ext_php_rs::builders::ModuleBuilder;
 use ext_php_rs::zend::{ModuleAllocations, StaticModuleEntry};
@@ -21,14 +22,25 @@ pub trait Extension {
     fn start_request();
 
     /// Runs after PHP has freed the request's objects and resources: nothing may touch them.
-    fn end_request();
+    fn end_request(proof: &RequestEnd);
 
     /// The rows of `php --ri`.
     fn describe() -> Vec<(String, String)>;
 }
 
+/// Proof that the module is starting, and so that no other PHP thread runs.
 pub struct Startup {
-    number: c_int,
+    pub(super) number: c_int,
+}
+
+/// Proof that PHP has freed a request's objects, or never will.
+pub struct RequestEnd(());
+
+static IS_STARTING: AtomicBool = AtomicBool::new(false);
+
+/// Classes can be declared only then.
+pub(super) fn assert_starting() {
+    assert!(IS_STARTING.load(Ordering::Relaxed), "the module is not starting");
 }
 
 impl Startup {
@@ -81,7 +93,9 @@ extern "C" fn start<E: Extension>(_kind: c_int, number: c_int) -> c_int {
     status(contain(|| {
         // The library stays loaded when a server restarts PHP, whose old classes are gone by now.
         KEPT.lock().expect("nothing panics under the lock").clear();
+        IS_STARTING.store(true, Ordering::Relaxed);
         E::start(&Startup { number });
+        IS_STARTING.store(false, Ordering::Relaxed);
     }))
 }
 
@@ -91,23 +105,24 @@ extern "C" fn start_request<E: Extension>(_kind: c_int, _number: c_int) -> c_int
 
 extern "C" fn end_request<E: Extension>() -> c_int {
     status(contain(|| {
-        E::end_request();
+        E::end_request(&RequestEnd(()));
         #[cfg(not(php86))]
         super::c_handle::end_request();
         release::forget();
     }))
 }
 
-extern "C" fn describe<E: Extension>(_module: *mut Entry) {
+extern "C" fn describe<E: Extension>(module: *mut Entry) {
     contain(|| {
         let text = |text| CString::new(text).unwrap_or_default();
-        // SAFETY: each row passes as many strings as it announces.
+        // SAFETY: each row passes as many strings as it announces, and the entry is the one that PHP has passed.
         unsafe {
             sys::php_info_print_table_start();
             for (name, value) in E::describe() {
                 sys::php_info_print_table_row(2, text(name).as_ptr(), text(value).as_ptr());
             }
             sys::php_info_print_table_end();
+            sys::display_ini_entries(module);
         }
     });
 }

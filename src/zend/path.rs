@@ -2,17 +2,17 @@
 
 use std::ffi::CString;
 use std::path::{Path, PathBuf};
-use std::ptr;
 
 use super::{Call, Class, Thrown, check_exception, sys};
 
 impl Call<'_> {
     /// A path that means the same to the system as it does to this PHP thread.
     pub fn path(self, index: u32) -> Result<PathBuf, Thrown> {
-        // This refuses a NUL byte, and leaves a string in the argument's place.
-        self.parse::<usize>(index, c"P", ptr::null_mut())?;
-        match self.value(index).as_bytes().unwrap_or_default() {
+        match self.string(index)?.as_bytes().unwrap_or_default() {
             [] => Err(self.argument_error(Class::value_error(), index, "must not be empty")),
+            bytes if bytes.contains(&0) => {
+                Err(self.argument_error(Class::value_error(), index, "must not contain any null bytes"))
+            }
             bytes => Ok(base_directory().join(to_path(bytes))),
         }
     }

@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_int};
 
 use super::class::intern;
 use super::exception::contain;
-use super::{Class, Instance, Native, Obj, Object, Owned, Thrown, Type, Value, check_exception, sys};
+use super::{Class, Instance, Native, Object, Owned, Type, Value, sys};
 
 const ZEND_ACC_READONLY: u32 = 1 << 7;
 const UNCOMPARABLE: c_int = 1;
@@ -22,7 +22,9 @@ pub trait Record: Native {
 impl<T: Record> Instance<T> {
     #[inline]
     fn slot(&self, position: usize) -> *mut sys::zval {
-        assert!(position < T::PROPERTIES.len(), "the class has no such property");
+        // SAFETY: a live object has a class.
+        let declared = unsafe { (*self.object().class().as_ptr()).default_properties_count };
+        assert!(position < declared as usize, "the class has no such property");
         // SAFETY: the object has a slot for each declared property.
         unsafe { (&raw mut (*self.object().as_ptr()).properties_table).cast::<sys::zval>().add(position) }
     }
@@ -47,11 +49,13 @@ impl<T: Record> Instance<T> {
         }
     }
 
-    pub(super) fn install_record(class: Class) {
-        Self::install(class);
+    /// # Safety
+    /// As for `install`.
+    pub(super) unsafe fn install_record(class: Class) {
         // SAFETY: the module is starting, so nothing else uses the table or the class. PHP copies the default.
         unsafe {
-            let handlers = T::handlers().as_ptr();
+            Self::install(class);
+            let handlers = T::HANDLERS.as_ptr();
             (*handlers).clone_obj = Some(Self::clone_object);
             (*handlers).compare = Some(Self::compare_values);
             (*class.as_ptr()).unserialize = Some(refuse_custom_format);
@@ -76,7 +80,7 @@ impl<T: Record> Instance<T> {
     unsafe extern "C" fn clone_object(original: *mut sys::zend_object) -> *mut sys::zend_object {
         // SAFETY: PHP passes an object with these handlers, and the copy is of the same class.
         unsafe {
-            let copy = Self::create(Object::from_raw(original).class()).into_raw();
+            let copy = Self::create_unchecked(Object::from_raw(original).class()).into_raw();
             sys::zend_objects_clone_members(copy, original);
             copy
         }
@@ -107,20 +111,4 @@ unsafe extern "C" fn refuse_custom_format(
     // SAFETY: PHP passes a live class, whose name ends in a NUL.
     unsafe { sys::zend_error(sys::E_WARNING as c_int, message.as_ptr(), &raw const (*(*class).name).val) };
     sys::ZEND_RESULT_CODE_FAILURE
-}
-
-impl Object {
-    /// Reads a public property of any object, or null if there is none. Runs PHP code.
-    pub fn read_property(&self, name: &CStr) -> Result<Owned, Thrown> {
-        let this: Obj = self.share();
-        let mut computed = Owned::NULL;
-        // SAFETY: `this` keeps the object alive. PHP returns either a slot or `computed`, which is then ours.
-        let value = unsafe {
-            let (scope, result) = (std::ptr::null_mut(), computed.as_mut_ptr());
-            let found = sys::zend_read_property(scope, this.as_ptr(), name.as_ptr(), name.count_bytes(), true, result);
-            Value::from_raw(found).dereferenced().to_owned()
-        };
-        drop((computed, this));
-        check_exception().map(|()| value)
-    }
 }

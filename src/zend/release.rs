@@ -56,6 +56,7 @@ fn drain() {
     while let Some(value) = WAITING.with(|waiting| waiting.borrow_mut().pop_front()) {
         drop(value);
     }
+    WAITING.with(|waiting| waiting.borrow_mut().shrink_to(1024));
 }
 
 /// One release in progress. A fatal error skips its drop, which only makes later ones nest less.

@@ -22,7 +22,7 @@ pub(super) const GC_COLOUR: u32 = 0xc000_0000;
 union Payload {
     int: sys::zend_long,
     pointer: *mut c_void,
-    _float: f64,
+    float: f64,
 }
 
 /// A zval that something else keeps alive.
@@ -66,8 +66,8 @@ impl Value {
     }
 
     #[inline]
-    pub(super) fn pointer_if<T>(&self, kind: u32) -> Option<*mut T> {
-        // SAFETY: callers name only kinds whose payload is a pointer.
+    pub fn pointer_if<T>(&self, kind: u32) -> Option<*mut T> {
+        // SAFETY: any payload is fit to be read as a raw pointer.
         (self.kind() == kind).then(|| unsafe { self.payload.pointer.cast() })
     }
 
@@ -121,12 +121,12 @@ impl Value {
         unsafe { std::ffi::CStr::from_ptr(describe(self.as_ptr())) }.to_string_lossy().into_owned()
     }
 
-    /// What a PHP reference points to, or else the value itself. PHP code can change the former.
-    #[inline]
-    pub fn dereferenced(&self) -> &Self {
-        // SAFETY: the value keeps its reference alive.
+    /// What a PHP reference points to, or else the value itself. It is a copy, since PHP code can change the former.
+    pub fn dereferenced(&self) -> Owned {
+        // SAFETY: the value keeps its reference alive, and nothing runs during the borrow.
         self.pointer_if::<sys::zend_reference>(sys::IS_REFERENCE)
             .map_or(self, |reference| unsafe { Self::from_raw(&raw const (*reference).val) })
+            .to_owned()
     }
 
     #[inline]
@@ -178,7 +178,7 @@ impl Owned {
     /// # Safety
     /// `target` is writable.
     #[inline]
-    pub(super) unsafe fn move_to(self, target: *mut sys::zval) {
+    pub unsafe fn move_to(self, target: *mut sys::zval) {
         // SAFETY: as the caller promises.
         unsafe { ManuallyDrop::new(self).copy_to(target) };
     }
@@ -272,6 +272,18 @@ impl From<bool> for Owned {
 impl From<i64> for Owned {
     fn from(int: i64) -> Self {
         Self::scalar(int as _, sys::IS_LONG)
+    }
+}
+
+impl From<f64> for Owned {
+    fn from(float: f64) -> Self {
+        Self(Value::new(Payload { float }, sys::IS_DOUBLE))
+    }
+}
+
+impl From<&str> for Owned {
+    fn from(text: &str) -> Self {
+        Self::string(text.as_bytes())
     }
 }
 

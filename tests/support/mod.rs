@@ -46,7 +46,7 @@ impl Source for Scripted {
         if let Some(passes) = &self.passes {
             passes.set(passes.get() + 1);
         }
-        Inspection { readable: self.buffered.get(), again: self.passes.is_some(), wake_by: None }
+        Inspection { readable: self.buffered.get(), again: self.passes.is_some(), ..Inspection::default() }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::zend::{Call, Class, Method, Obj, Thrown, Type, throw};
 type Created = Result<Obj<Duration>, Thrown>;
 
 pub fn all() -> [Method; 16] {
-    let factory = |method: Method, name, declared| method.as_static().required(name, declared).returns(TYPE);
+    let factory = |method: Method, name, declared| method.static_method().required(name, declared).returns(TYPE);
     [
         Method::new(c"__construct", refuse_construction).private(),
         Method::new(c"__unserialize", unserialize::restore).required(c"data", Type::ARRAY).returns(Type::VOID),
@@ -30,7 +30,7 @@ pub fn all() -> [Method; 16] {
         Method::new(c"sub", sub).required(c"duration", TYPE).returns(TYPE),
         Method::new(c"multiplyBy", multiply_by).required(c"factor", Type::INT).returns(TYPE),
         Method::new(c"divideBy", divide_by).required(c"divisor", Type::INT).returns(TYPE),
-        Method::new(c"compare", compare).as_static().required(c"a", TYPE).required(c"b", TYPE).returns(Type::INT),
+        Method::new(c"compare", compare).static_method().required(c"a", TYPE).required(c"b", TYPE).returns(Type::INT),
     ]
 }
 
@@ -74,7 +74,7 @@ fn from_count<const UNIT: i64>(call: Call) -> Created {
 }
 
 fn from_iso8601(call: Call) -> Created {
-    created(Span::parse_iso8601(call.bytes(0)?))
+    created(Span::parse_iso8601(call.string(0)?.as_bytes().unwrap_or_default()))
 }
 
 fn absolute(call: Call) -> Created {

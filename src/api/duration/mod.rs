@@ -11,7 +11,7 @@ use std::fmt::Display;
 pub use self::argument::argument;
 use crate::span::Span;
 use crate::zend::{
-    Class, ClassBuilder, ClassSlot, Handlers, Instance, Native, Obj, Record, Thrown, Type, Value, throw,
+    Class, ClassBuilder, ClassSlot, Instance, Native, Obj, Record, Thrown, Type, Value, handlers, throw,
 };
 
 const NAME: &CStr = c"Time\\Duration";
@@ -33,10 +33,7 @@ pub fn declare() {
 struct Duration;
 
 impl Native for Duration {
-    fn handlers() -> &'static Handlers {
-        static HANDLERS: Handlers = Handlers::new();
-        &HANDLERS
-    }
+    handlers!(Duration);
 
     fn release(&self) {}
 }

@@ -1,8 +1,6 @@
 //! Handle classes that other extensions define through `php_poll.h`.
 
-use super::user::numbered_subject;
-use crate::api::failure::Failure;
-use crate::api::watch::Subject;
+use crate::context::{Failure, Subject, numbered_subject};
 use crate::error::{Code, Error};
 use crate::zend::c_handle::CHandle;
 use crate::zend::{Object, check_exception};

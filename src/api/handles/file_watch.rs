@@ -2,25 +2,23 @@
 
 use std::ffi::CStr;
 
-use super::{Handle, Shared};
+use super::handle::{Fields, Handle, subjects_descriptor};
+use super::shared::Shared;
 use crate::api::exception::cannot;
-use crate::api::failure::Failure;
-use crate::api::watch::{Subject, Watch};
+use crate::backend::Descriptor;
+use crate::context::{Failure, HandleSource, Subject};
 use crate::error::{Code, Error};
 use crate::source::Support;
 use crate::source::file_watch::{self, Change, Changes, FileWatch, OBSERVABLE};
 use crate::zend::{
-    Call, Class, ClassBuilder, Handlers, Instance, List, Method, Native, Owned, Thrown, Type, is_within_open_basedir,
+    Call, Class, ClassBuilder, Instance, List, Method, Native, Owned, Thrown, Type, handlers, is_within_open_basedir,
 };
 
 #[derive(Default)]
 pub struct FileWatchHandle(Shared<FileWatch>);
 
 impl Native for FileWatchHandle {
-    fn handlers() -> &'static Handlers {
-        static HANDLERS: Handlers = Handlers::new();
-        &HANDLERS
-    }
+    handlers!(FileWatchHandle);
 
     fn release(&self) {
         self.0.release();
@@ -29,6 +27,7 @@ impl Native for FileWatchHandle {
 
 impl Handle for FileWatchHandle {
     const NAME: &CStr = c"FileWatchHandle";
+    const DESCRIBE: Option<fn(&Self) -> Fields> = Some(|this| this.0.describe(|_| Vec::new()));
 
     fn members(class: ClassBuilder) -> ClassBuilder {
         let constants = Changes::all().iter_names().chain([("ALL", OBSERVABLE)]);
@@ -46,12 +45,16 @@ impl Handle for FileWatchHandle {
         this.0.subject(this.object())
     }
 
+    fn descriptor(this: &Instance<Self>) -> Result<Option<Descriptor>, Failure> {
+        subjects_descriptor(this)
+    }
+
     fn support() -> Option<Support> {
         Some(file_watch::SUPPORT)
     }
 }
 
-impl Watch for file_watch::FileSource {}
+impl HandleSource for file_watch::FileSource {}
 
 fn construct(call: Call) -> Result<(), Thrown> {
     let (path, changes) = (call.path(0)?, call.optional(1, changes)?.unwrap_or(OBSERVABLE));

@@ -4,54 +4,30 @@
 mod c_defined;
 mod curl;
 mod file_watch;
+mod handle;
 mod notify;
 mod process;
 mod shared;
 mod signal;
 mod socket;
-pub mod stream;
 mod stream_handle;
 mod timer;
 mod user;
 
 use std::ffi::CStr;
 
-use self::shared::Shared;
-use super::failure::Failure;
-use super::watch::Subject;
-use crate::source::Support;
-use crate::zend::{Class, ClassBuilder, ClassSlot, Instance, Native, Object};
+use self::handle::Handle;
+use super::exception::cannot;
+use crate::backend::Descriptor;
+use crate::context::{Failure, Subject};
+use crate::error::{Code, Error};
+use crate::zend::{Class, ClassBuilder, ClassSlot, Method, Object, Owned, Type};
 
-pub use self::curl::end_request;
+pub use self::socket::LISTENER as SOCKET_LISTENER;
 pub use self::stream_handle::foreign_class as foreign_stream_class;
 
 /// `PollHandle`.
 pub static BASE_CLASS: ClassSlot = ClassSlot::new();
-
-/// A final class that extends `PollHandle`.
-trait Handle: Native {
-    const NAME: &CStr;
-
-    /// Adds the class's methods and constants.
-    fn members(class: ClassBuilder) -> ClassBuilder;
-
-    /// Called by `add()`. It may run PHP code, but not after it has last checked what it returns.
-    fn subject(this: &Instance<Self>) -> Result<Subject, Failure>;
-
-    fn is_closed(&self) -> bool {
-        false
-    }
-
-    /// For a class that the operating system decides on.
-    fn support() -> Option<Support> {
-        None
-    }
-
-    /// Why the constructor would throw on this system, if it would.
-    fn unavailable() -> Option<String> {
-        Self::support()?.err().map(str::to_owned)
-    }
-}
 
 const KINDS: &[Kind] = &[
     Kind::of::<stream_handle::StreamHandle>(),
@@ -64,10 +40,14 @@ const KINDS: &[Kind] = &[
     Kind::of::<curl::CurlHandle>(),
 ];
 
+/// Gives `None` for an object of another class.
+type Question<T> = fn(&Object) -> Option<Result<T, Failure>>;
+
 struct Kind {
     name: &'static CStr,
     members: fn(ClassBuilder) -> ClassBuilder,
-    subject: fn(&Object) -> Option<Result<Subject, Failure>>,
+    subject: Question<Subject>,
+    descriptor: Question<Option<Descriptor>>,
     is_closed: fn(&Object) -> bool,
     availability: fn() -> String,
 }
@@ -76,8 +56,9 @@ impl Kind {
     const fn of<H: Handle>() -> Self {
         Self {
             name: H::NAME,
-            members: |class| H::members(class.native::<H>()),
+            members: |class| H::members(class.native::<H>()).methods(H::DESCRIBE.map(|_| debug_info::<H>())),
             subject: |object| object.native().map(H::subject),
+            descriptor: |object| object.native().map(H::descriptor),
             is_closed: |object| object.native::<H>().is_some_and(|handle| handle.is_closed()),
             availability: || match (H::unavailable(), H::support()) {
                 (Some(why), _) => format!("not available: {why}"),
@@ -88,10 +69,36 @@ impl Kind {
     }
 }
 
+fn debug_info<H: Handle>() -> Method {
+    let fields = |handle: &H| H::DESCRIBE.map(|describe| describe(handle)).unwrap_or_default();
+    Method::new(c"__debugInfo", move |call| Ok(Owned::keyed(fields(call.this::<H>())))).returns(Type::ARRAY)
+}
+
+/// `PollHandle::getFileDescriptor()`. A subclass may call it on a built-in handle, to pass its descriptor on.
+fn inherited_descriptor(handle: &Object) -> Result<i64, Failure> {
+    let name = handle.class().name();
+    let descriptor = match KINDS.iter().find_map(|kind| (kind.descriptor)(handle)) {
+        Some(descriptor) => descriptor?,
+        None => match builtin_subject(handle) {
+            Some(subject) => subject?.target.descriptor(),
+            None => return Err(Failure::InvalidHandle(format!("{name} must override getFileDescriptor()"))),
+        },
+    };
+    let refuse = || Error::explained(Code::NoSupport, format!("{name} has no descriptor to pass on; add it itself"));
+    Ok(descriptor.ok_or_else(refuse)? as i64)
+}
+
+fn declare_base() -> Class {
+    let method = Method::new(c"getFileDescriptor", |call| {
+        inherited_descriptor(call.object()).map_err(|failure| cannot("watch the handle", failure))
+    });
+    ClassBuilder::new(c"PollHandle").abstract_class().methods([method.protected().returns(Type::INT)]).declare()
+}
+
 /// Declares the classes whose names are free. All but `PollHandle` implement `interface`.
 pub fn declare(interface: Option<Class>) {
     stream_handle::find_foreign_class();
-    BASE_CLASS.set(user::declare());
+    BASE_CLASS.set(declare_base());
     for kind in KINDS.iter().filter(|kind| Class::find(kind.name).is_none()) {
         (kind.members)(ClassBuilder::new(kind.name).extends(BASE_CLASS.get()).implements(interface)).declare();
     }
@@ -113,12 +120,8 @@ fn builtin_subject(handle: &Object) -> Option<Result<Subject, Failure>> {
 
 /// The user's descriptor that any object stands for, if it is a handle for one. Can run PHP code.
 #[cfg(not(php86))]
-pub fn descriptor(object: &Object) -> Option<crate::backend::Descriptor> {
-    use super::watch::{Watch, on_watched};
-
-    let Subject { target, watched } = object.class().is_a(BASE_CLASS.get()).then(|| subject(object))?.ok()?;
-    // What only reads polls a descriptor of the extension's own, if any.
-    target.descriptor().filter(|_| !on_watched!(watched, reads_only()))
+pub fn descriptor(object: &Object) -> Option<Descriptor> {
+    object.class().is_a(BASE_CLASS.get()).then(|| subject(object))?.ok()?.users_descriptor()
 }
 
 pub fn is_closed(handle: &Object) -> bool {

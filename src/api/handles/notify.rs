@@ -3,22 +3,20 @@
 use std::ffi::CStr;
 use std::rc::Rc;
 
-use super::{Handle, Shared};
+use super::handle::{Fields, Handle, subjects_descriptor};
+use super::shared::Shared;
 use crate::api::exception::cannot;
-use crate::api::failure::Failure;
-use crate::api::watch::{Subject, Watch};
+use crate::backend::Descriptor;
+use crate::context::{Failure, HandleSource, Subject};
 use crate::source::Support;
 use crate::source::notify::{self, Notifier};
-use crate::zend::{Call, ClassBuilder, Handlers, Instance, Method, Native, Thrown, Type};
+use crate::zend::{Call, ClassBuilder, Instance, Method, Native, Thrown, Type, handlers};
 
 #[derive(Default)]
 pub struct NotifyHandle(Shared<Notifier>);
 
 impl Native for NotifyHandle {
-    fn handlers() -> &'static Handlers {
-        static HANDLERS: Handlers = Handlers::new();
-        &HANDLERS
-    }
+    handlers!(NotifyHandle);
 
     fn release(&self) {
         self.0.release();
@@ -27,6 +25,11 @@ impl Native for NotifyHandle {
 
 impl Handle for NotifyHandle {
     const NAME: &CStr = c"NotifyHandle";
+    const DESCRIBE: Option<fn(&Self) -> Fields> = Some(|this| {
+        this.0.describe(|notifier| {
+            vec![("token", (notifier.token() as i64).into()), ("notified", notifier.is_raised().into())]
+        })
+    });
 
     fn members(class: ClassBuilder) -> ClassBuilder {
         class.methods([
@@ -35,7 +38,7 @@ impl Handle for NotifyHandle {
             Method::new(c"clear", |call| notifier(call).map(|notifier| notifier.clear())).returns(Type::VOID),
             Method::new(c"getToken", |call| Ok(notifier(call)?.token() as i64)).returns(Type::INT),
             Method::new(c"notifyToken", |call| Ok(u64::try_from(call.int(0)?).is_ok_and(notify::notify_token)))
-                .as_static()
+                .static_method()
                 .required(c"token", Type::INT)
                 .returns(Type::BOOL),
         ])
@@ -45,12 +48,16 @@ impl Handle for NotifyHandle {
         this.0.subject(this.object())
     }
 
+    fn descriptor(this: &Instance<Self>) -> Result<Option<Descriptor>, Failure> {
+        subjects_descriptor(this)
+    }
+
     fn support() -> Option<Support> {
         Some(notify::support())
     }
 }
 
-impl Watch for notify::NotifySource {}
+impl HandleSource for notify::NotifySource {}
 
 fn notifier(call: Call) -> Result<Rc<Notifier>, Thrown> {
     call.this::<NotifyHandle>().0.get(call.object())

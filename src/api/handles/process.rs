@@ -3,24 +3,20 @@
 use std::ffi::CStr;
 use std::rc::Rc;
 
-use super::{Handle, Shared};
-use crate::api::engine::{ContextId, Place};
+use super::handle::{Fields, Handle, subjects_descriptor};
+use super::shared::Shared;
 use crate::api::exception::cannot;
-use crate::api::failure::Failure;
-use crate::api::links;
-use crate::api::watch::{Subject, Watch};
+use crate::backend::Descriptor;
+use crate::context::{Failure, HandleSource, Subject};
 use crate::source::Support;
 use crate::source::process::{self, Process};
-use crate::zend::{Call, Class, ClassBuilder, Handlers, Instance, Method, Native, Obj, Thrown, Type};
+use crate::zend::{Call, Class, ClassBuilder, Instance, Method, Native, Obj, Thrown, Type, handlers};
 
 #[derive(Default)]
 pub struct ProcessHandle(Shared<Process>);
 
 impl Native for ProcessHandle {
-    fn handlers() -> &'static Handlers {
-        static HANDLERS: Handlers = Handlers::new();
-        &HANDLERS
-    }
+    handlers!(ProcessHandle);
 
     fn release(&self) {
         self.0.release();
@@ -29,12 +25,14 @@ impl Native for ProcessHandle {
 
 impl Handle for ProcessHandle {
     const NAME: &CStr = c"ProcessHandle";
+    const DESCRIBE: Option<fn(&Self) -> Fields> =
+        Some(|this| this.0.describe(|process| vec![("pid", i64::from(process.pid()).into())]));
 
     fn members(class: ClassBuilder) -> ClassBuilder {
         class.methods([
             Method::new(c"__construct", construct).required(c"pid", Type::INT),
             Method::new(c"fromProcess", from_process)
-                .as_static()
+                .static_method()
                 .required(c"process", Type::UNDECLARED)
                 .returns(Type::class(Self::NAME)),
             Method::new(c"getPid", |call| Ok(i64::from(process(call)?.pid()))).returns(Type::INT),
@@ -49,28 +47,20 @@ impl Handle for ProcessHandle {
         this.0.subject(this.object())
     }
 
+    fn descriptor(this: &Instance<Self>) -> Result<Option<Descriptor>, Failure> {
+        subjects_descriptor(this)
+    }
+
     fn support() -> Option<Support> {
         Some(process::support())
     }
 }
 
 /// It may have no descriptor to tell a duplicate by.
-impl Watch for process::ProcessSource {
-    fn attach(&self, place: Place) {
-        links::link(anchor(self), place);
+impl HandleSource for process::ProcessSource {
+    fn anchor(&self) -> Option<usize> {
+        Some(std::ptr::from_ref(self.process()).addr())
     }
-
-    fn detach(&self, place: Place) {
-        links::unlink(anchor(self), place);
-    }
-
-    fn is_watched_in(&self, context: ContextId) -> bool {
-        links::places(anchor(self)).iter().any(|place| place.context == context)
-    }
-}
-
-fn anchor(watch: &process::ProcessSource) -> usize {
-    std::ptr::from_ref(watch.process()).addr()
 }
 
 fn process(call: Call) -> Result<Rc<Process>, Thrown> {

@@ -1,10 +1,10 @@
-//! The state that a handle's constructor makes and its watches share.
+//! The state that a handle's constructor makes and its sources share.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::api::failure::{Failure, constructed_twice, unconstructed};
-use crate::api::watch::{Subject, Watch};
+use super::handle::Fields;
+use crate::context::{Failure, HandleSource, Subject, constructed_twice, unconstructed};
 use crate::source::Watchable;
 use crate::zend::{Object, Thrown};
 
@@ -32,14 +32,27 @@ impl<T> Shared<T> {
         state.ok_or_else(|| unconstructed(handle))
     }
 
+    /// What a dump shows of the state, or nothing before there is one.
+    pub fn describe(&self, describe: fn(&T) -> Fields) -> Fields {
+        let state = self.0.borrow().clone();
+        state.as_deref().map(describe).unwrap_or_default()
+    }
+
+    /// `visit` runs no PHP code.
+    #[inline]
+    pub fn with<R>(&self, handle: &Object, visit: impl FnOnce(&T) -> R) -> Result<R, Thrown> {
+        let result = self.0.borrow().as_deref().map(visit);
+        result.ok_or_else(|| unconstructed(handle))
+    }
+
     pub fn release(&self) {
         self.0.take();
     }
 }
 
-impl<T: Watchable<Source: Watch + 'static>> Shared<T> {
+impl<T: Watchable<Source: HandleSource + 'static>> Shared<T> {
     pub fn subject(&self, handle: &Object) -> Result<Subject, Failure> {
-        let (target, watch) = self.get(handle)?.source()?;
-        Ok(Subject::new(target, watch))
+        let (target, source) = self.get(handle)?.source()?;
+        Ok(Subject::new(target, source))
     }
 }

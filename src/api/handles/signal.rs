@@ -3,23 +3,20 @@
 use std::ffi::CStr;
 use std::rc::Rc;
 
-use super::{Handle, Shared};
+use super::handle::{Fields, Handle};
+use super::shared::Shared;
 use crate::api::exception::cannot;
-use crate::api::failure::Failure;
-use crate::api::watch::{Subject, Watch};
+use crate::context::{Failure, HandleSource, Subject};
+use crate::patch::signal::{is_for_timeouts, see_through};
 use crate::source::Support;
 use crate::source::signal::{self, Signals};
-use crate::zend::signal::{is_for_timeouts, see_through};
-use crate::zend::{Call, Class, ClassBuilder, Handlers, Instance, List, Method, Native, Owned, Thrown, Type, Value};
+use crate::zend::{Call, Class, ClassBuilder, Instance, List, Method, Native, Owned, Thrown, Type, Value, handlers};
 
 #[derive(Default)]
 pub struct SignalHandle(Shared<Signals>);
 
 impl Native for SignalHandle {
-    fn handlers() -> &'static Handlers {
-        static HANDLERS: Handlers = Handlers::new();
-        &HANDLERS
-    }
+    handlers!(SignalHandle);
 
     fn release(&self) {
         self.0.release();
@@ -28,10 +25,18 @@ impl Native for SignalHandle {
 
 impl Handle for SignalHandle {
     const NAME: &CStr = c"SignalHandle";
+    const DESCRIBE: Option<fn(&Self) -> Fields> = Some(|this| {
+        this.0
+            .describe(|signals| vec![("signals", List::of(signals.numbers().iter().map(|&number| i64::from(number))))])
+    });
 
     fn members(class: ClassBuilder) -> ClassBuilder {
         class.constants(signal::NAMED.iter().map(|&(name, number)| (name, number.into()))).methods([
-            Method::new(c"__construct", construct).required(c"signals", Type::ARRAY),
+            Method::new(c"__construct", construct).required(c"signals", Type::ARRAY).optional(
+                c"exclusive",
+                Type::BOOL,
+                c"false",
+            ),
             Method::new(c"getSignals", get_signals).returns(Type::ARRAY),
             Method::new(c"getDelivered", get_delivered).returns(Type::ARRAY),
         ])
@@ -46,19 +51,24 @@ impl Handle for SignalHandle {
     }
 }
 
-impl Watch for signal::SignalSource {}
+impl HandleSource for signal::SignalSource {}
 
 fn signals(call: Call) -> Result<Rc<Signals>, Thrown> {
     call.this::<SignalHandle>().0.get(call.object())
 }
 
 fn construct(call: Call) -> Result<(), Thrown> {
-    let numbers: Result<Vec<_>, _> = call.array(0)?.map(watchable).collect();
+    let numbers: Result<Vec<_>, _> = call.array(0)?.map(|value| watchable(&value)).collect();
     let numbers = numbers.map_err(|(class, complaint)| call.argument_error(class, 0, &complaint))?;
     if numbers.is_empty() {
         return Err(call.argument_error(Class::value_error(), 0, "must not be empty"));
     }
-    let signals = || Signals::new(&numbers, see_through).map_err(|error| cannot("watch signals", error));
+    let is_exclusive = call.optional(1, Call::bool)?.unwrap_or(false);
+    let signals = || {
+        Signals::new(&numbers, see_through)
+            .map(|signals| signals.exclusive(is_exclusive))
+            .map_err(|error| cannot("watch signals", error))
+    };
     call.this::<SignalHandle>().0.construct(call.object(), signals)
 }
 

@@ -2,26 +2,29 @@
 //!
 //! Its descriptor closes in `socket_close()`, or with the stream that shares it. Both are announced.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::ffi::CStr;
 
-use super::Handle;
-use super::stream::HookedStream;
-use crate::api::engine::Place;
-use crate::api::failure::{Failure, constructed_twice, unconstructed};
-use crate::api::links::{self, Links};
-use crate::api::watch::{Subject, Watch};
+use super::handle::{Fields, Handle, subjects_descriptor};
+use crate::backend::Descriptor;
+use crate::context::{Failure, HandleSource, Place, Subject, constructed_twice, links, notices, unconstructed};
+use crate::patch::socket::{Listener, Socket};
+use crate::patch::stream_hooks::StreamAddress;
 use crate::reactor::{Source, Target};
-use crate::zend::stream_hooks::Listener;
 use crate::zend::{
-    Call, Class, ClassBuilder, Handlers, Instance, Interception, Method, Native, Obj, ObjCell, Object, Original,
-    Socket, Thrown, Tracer, Type, module, per_thread,
+    Call, Class, ClassBuilder, Instance, Method, Native, Obj, ObjCell, Object, Resource, Thrown, Tracer, Type,
+    handlers, module, per_thread,
+};
+
+pub const LISTENER: Listener = Listener {
+    closing: |socket| links::places(socket.object().address()).into_iter().for_each(notices::closing),
+    exported,
 };
 
 per_thread! {
     /// The stream of each watched socket that has one, by the socket's address.
-    static STREAMS: RefCell<BTreeMap<usize, HookedStream>> = RefCell::new(BTreeMap::new());
+    static STREAMS: RefCell<BTreeMap<usize, SocketStream>> = RefCell::new(BTreeMap::new());
 }
 
 #[derive(Default)]
@@ -30,10 +33,7 @@ pub struct SocketHandle {
 }
 
 impl Native for SocketHandle {
-    fn handlers() -> &'static Handlers {
-        static HANDLERS: Handlers = Handlers::new();
-        &HANDLERS
-    }
+    handlers!(SocketHandle);
 
     fn release(&self) {
         drop(self.socket.replace(None));
@@ -46,10 +46,9 @@ impl Native for SocketHandle {
 
 impl Handle for SocketHandle {
     const NAME: &CStr = c"SocketPollHandle";
+    const DESCRIBE: Option<fn(&Self) -> Fields> = Some(|this| vec![("socket", this.socket.get().into())]);
 
     fn members(class: ClassBuilder) -> ClassBuilder {
-        Close::install();
-        Export::install();
         class.methods([
             Method::new(c"__construct", construct).required(c"socket", Type::class(c"Socket")),
             Method::new(c"getSocket", |call| held(call.this())).returns(Type::class(c"Socket")),
@@ -59,6 +58,10 @@ impl Handle for SocketHandle {
 
     fn subject(this: &Instance<Self>) -> Result<Subject, Failure> {
         this.socket.lend(subject).ok_or_else(|| unconstructed(this.object()))?
+    }
+
+    fn descriptor(this: &Instance<Self>) -> Result<Option<Descriptor>, Failure> {
+        subjects_descriptor(this)
     }
 
     fn is_closed(&self) -> bool {
@@ -74,9 +77,12 @@ fn subject(object: &Object) -> Result<Subject, Failure> {
     let socket = Socket::of(object).expect("the constructor has checked the class");
     let refuse = |why: &str| Failure::InvalidHandle(why.to_owned());
     let descriptor = socket.descriptor().ok_or_else(|| refuse("the socket is closed"))?;
-    let unhookable = || refuse("the socket was imported from a stream wrapper; use a StreamPollHandle on that");
-    let stream = socket.stream().map(|stream| HookedStream::of_socket(stream).ok_or_else(unhookable)).transpose()?;
-    Ok(Subject::new(Target::Pollable(descriptor), WatchedSocket { address: object.address(), stream }))
+    let stream = socket.stream();
+    if stream.as_ref().is_some_and(|stream| stream.stream().socket_descriptor().is_none()) {
+        return Err(refuse("the socket was imported from a stream wrapper; use a StreamPollHandle on that"));
+    }
+    let source = SocketSource { address: object.address(), stream: Cell::new(stream.and_then(SocketStream::new)) };
+    Ok(Subject::new(Target::Pollable(descriptor), source))
 }
 
 fn held(this: &Instance<SocketHandle>) -> Result<Obj, Thrown> {
@@ -91,38 +97,59 @@ fn construct(call: Call) -> Result<(), Thrown> {
     if socket.descriptor().is_none() {
         return Err(call.argument_error(Class::error(), 0, "has already been closed"));
     }
-    Close::install_late();
-    Export::install_late();
     drop(this.socket.replace(Some(socket.object().share())));
     Ok(())
 }
 
-struct WatchedSocket {
-    address: usize,
-    /// The stream that it had in `add()`.
-    stream: Option<HookedStream>,
+/// The stream that owns a socket's descriptor, and whose close retires its registrations.
+struct SocketStream {
+    /// `None` only while it is dropped.
+    resource: Option<Resource>,
+    address: StreamAddress,
 }
 
-impl Source for WatchedSocket {}
+impl SocketStream {
+    fn new(resource: Resource) -> Option<Self> {
+        Some(Self { address: resource.stream().address()?, resource: Some(resource) })
+    }
 
-impl Watch for WatchedSocket {
+    fn subscribe(&self, place: Place) {
+        self.resource.iter().for_each(|resource| resource.stream().subscribe(place.into()));
+    }
+}
+
+impl Drop for SocketStream {
+    fn drop(&mut self) {
+        self.resource.take().into_iter().for_each(Resource::release_when_safe);
+    }
+}
+
+struct SocketSource {
+    address: usize,
+    /// The stream that it had in `add()`, until it is attached.
+    stream: Cell<Option<SocketStream>>,
+}
+
+impl Source for SocketSource {}
+
+impl HandleSource for SocketSource {
     fn reads_only(&self) -> bool {
         false
     }
 
     fn attach(&self, place: Place) {
         links::link(self.address, place);
-        if let Some(stream) = self.stream {
-            follow(self.address, stream, place);
-        }
+        STREAMS.with(|streams| {
+            let mut streams = streams.borrow_mut();
+            streams.extend(self.stream.take().map(|stream| (self.address, stream)));
+            streams.get(&self.address).inspect(|stream| stream.subscribe(place));
+        });
     }
 
     fn detach(&self, place: Place) {
         STREAMS.with(|streams| {
             let mut streams = streams.borrow_mut();
-            if let Some(stream) = streams.get(&self.address) {
-                stream.detach(place);
-            }
+            streams.get(&self.address).inspect(|stream| stream.address.unsubscribe(place.into()));
             if links::unlink(self.address, place) {
                 streams.remove(&self.address);
             }
@@ -130,52 +157,14 @@ impl Watch for WatchedSocket {
     }
 }
 
-/// Has the stream's close retire the socket's registration.
-fn follow(socket: usize, stream: HookedStream, place: Place) {
-    STREAMS.with(|streams| streams.borrow_mut().insert(socket, stream));
-    stream.attach(place);
-}
-
-/// `None` if PHP is going to refuse the call.
-fn sole_argument(call: Call<'_>) -> Option<Socket<'_>> {
-    Socket::of(call.passed(0).filter(|_| call.count() == 1)?.as_object()?)
-}
-
-struct Close;
-
-impl Interception for Close {
-    const FUNCTION: &CStr = c"socket_close";
-
-    fn original() -> &'static Original {
-        static ORIGINAL: Original = Original::new();
-        &ORIGINAL
-    }
-
-    fn before(call: Call) {
-        // One with a stream closes through that, after a flush that can run PHP code.
-        if let Some(socket) = sole_argument(call).filter(|socket| socket.stream().is_none()) {
-            Links::closing(socket.object().address());
-        }
-    }
-}
-
-struct Export;
-
-impl Interception for Export {
-    const FUNCTION: &CStr = c"socket_export_stream";
-
-    fn original() -> &'static Original {
-        static ORIGINAL: Original = Original::new();
-        &ORIGINAL
-    }
-
-    fn after(call: Call) {
-        let Some(socket) = sole_argument(call) else { return };
-        let address = socket.object().address();
-        if !STREAMS.with(|streams| streams.borrow().contains_key(&address))
-            && let Some(stream) = socket.stream().and_then(HookedStream::of_socket)
-        {
-            links::places(address).into_iter().for_each(|place| follow(address, stream, place));
-        }
+fn exported(socket: Socket) {
+    let address = socket.object().address();
+    let places = links::places(address);
+    if !places.is_empty()
+        && !STREAMS.with(|streams| streams.borrow().contains_key(&address))
+        && let Some(stream) = socket.stream().and_then(SocketStream::new)
+    {
+        places.into_iter().for_each(|place| stream.subscribe(place));
+        STREAMS.with(|streams| streams.borrow_mut().insert(address, stream));
     }
 }

@@ -2,12 +2,12 @@
 
 use std::ffi::CStr;
 
-use super::{Handle, stream};
-use crate::api::failure::{Failure, constructed_twice};
-use crate::api::watch::Subject;
+use super::handle::{Fields, Handle, subjects_descriptor};
+use crate::backend::Descriptor;
+use crate::context::{Failure, Subject, constructed_twice, stream};
 use crate::zend::{
-    Call, Class, ClassBuilder, ClassSlot, Handlers, Instance, Method, Native, Object, Owned, ResourceCell, Stream,
-    Thrown, Type,
+    Call, Class, ClassBuilder, ClassSlot, Instance, Method, Native, Object, Resource, ResourceCell, Stream, Thrown,
+    Type, handlers,
 };
 
 static FOREIGN_CLASS: ClassSlot = ClassSlot::new();
@@ -18,19 +18,17 @@ pub struct StreamHandle {
 }
 
 impl Native for StreamHandle {
-    fn handlers() -> &'static Handlers {
-        static HANDLERS: Handlers = Handlers::new();
-        &HANDLERS
-    }
+    handlers!(StreamHandle);
 
     #[inline]
     fn release(&self) {
-        drop(self.stream.replace(&Owned::NULL));
+        drop(self.stream.replace(None));
     }
 }
 
 impl Handle for StreamHandle {
     const NAME: &CStr = c"StreamPollHandle";
+    const DESCRIBE: Option<fn(&Self) -> Fields> = None;
 
     fn members(class: ClassBuilder) -> ClassBuilder {
         class.methods([
@@ -42,25 +40,29 @@ impl Handle for StreamHandle {
 
     #[inline]
     fn subject(this: &Instance<Self>) -> Result<Subject, Failure> {
-        stream::subject(&this.stream.get())
+        stream::subject(this.stream.get())
+    }
+
+    fn descriptor(this: &Instance<Self>) -> Result<Option<Descriptor>, Failure> {
+        subjects_descriptor(this)
     }
 
     fn is_closed(&self) -> bool {
-        Stream::of_resource(&self.stream.get()).is_none()
+        self.stream.get().is_none_or(|resource| stream::is_closed(resource.stream()))
     }
 }
 
 fn construct(call: Call) -> Result<(), Thrown> {
     let (this, stream) = (call.this::<StreamHandle>(), call.stream(0)?);
-    if !this.stream.get().is_null() {
+    if this.stream.get().is_some() {
         return Err(constructed_twice(this.object()));
     }
-    drop(this.stream.replace(stream));
+    drop(this.stream.replace(Some(stream.share())));
     Ok(())
 }
 
 fn is_valid(call: Call) -> Result<bool, Thrown> {
-    Ok(Stream::of_resource(&call.this::<StreamHandle>().stream.get()).is_some_and(|stream| !stream.is_at_end()))
+    Ok(call.this::<StreamHandle>().stream.get().is_some_and(|resource| !resource.stream().is_at_end()))
 }
 
 pub fn find_foreign_class() {
@@ -74,16 +76,16 @@ pub fn foreign_class() -> Option<Class> {
 }
 
 /// Its layout is not ours to know, so it is asked for its stream.
-fn foreign_stream(handle: &Object) -> Option<Result<Owned, Thrown>> {
+fn foreign_stream(handle: &Object) -> Option<Result<Option<Resource>, Thrown>> {
     foreign_class().filter(|&class| handle.class().is_a(class))?;
     let stream = handle.call(c"getstream", &[]);
-    Some(stream.map(|stream| stream.filter(|stream| Stream::of(stream).is_some()).unwrap_or_default()))
+    Some(stream.map(|stream| stream.and_then(|stream| Stream::of(&stream).map(Stream::share))))
 }
 
 pub fn foreign_subject(handle: &Object) -> Option<Result<Subject, Failure>> {
-    foreign_stream(handle).map(|found| stream::subject(&*found?))
+    foreign_stream(handle).map(|found| stream::subject(found?))
 }
 
 pub fn foreign_is_closed(handle: &Object) -> bool {
-    matches!(foreign_stream(handle), Some(Ok(stream)) if stream.is_null())
+    matches!(foreign_stream(handle), Some(Ok(None)))
 }

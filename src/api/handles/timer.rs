@@ -7,31 +7,27 @@ use std::time::Duration;
 
 use smallvec::SmallVec;
 
-use super::{Handle, Shared};
+use super::handle::{Fields, Handle};
+use super::shared::Shared;
 use crate::api::duration;
-use crate::api::engine::{ContextId, Place};
-use crate::api::failure::Failure;
-use crate::api::watch::{Subject, Watch, Watched};
+use crate::context::{ContextId, Failure, HandleSource, Place, Subject, notices};
 use crate::reactor::{Moment, Source, Target};
-use crate::zend::{Call, Class, ClassBuilder, Handlers, Instance, Method, Native, Thrown, Type};
+use crate::zend::{Call, Class, ClassBuilder, Instance, Method, Native, Thrown, Type, handlers};
 
 #[derive(Default)]
 pub struct TimerHandle(Shared<Timer>);
 
-/// Serves as its own watch in every context. Each keeps the deadline, counted from its own `add()`.
+/// Serves as its own source in every context. Each keeps the deadline, counted from its own `add()`.
 struct Timer {
-    delay: Duration,
+    delay: Cell<Duration>,
     periodic: bool,
     /// The periods that the last report covered.
     expirations: Cell<i64>,
-    contexts: RefCell<SmallVec<[ContextId; 2]>>,
+    places: RefCell<SmallVec<[Place; 2]>>,
 }
 
 impl Native for TimerHandle {
-    fn handlers() -> &'static Handlers {
-        static HANDLERS: Handlers = Handlers::new();
-        &HANDLERS
-    }
+    handlers!(TimerHandle);
 
     fn release(&self) {
         self.0.release();
@@ -40,6 +36,11 @@ impl Native for TimerHandle {
 
 impl Handle for TimerHandle {
     const NAME: &CStr = c"TimerHandle";
+    const DESCRIBE: Option<fn(&Self) -> Fields> = Some(|this| {
+        this.0.describe(|timer| {
+            vec![("seconds", timer.delay.get().as_secs_f64().into()), ("periodic", timer.periodic.into())]
+        })
+    });
 
     fn members(class: ClassBuilder) -> ClassBuilder {
         class.methods([
@@ -50,11 +51,14 @@ impl Handle for TimerHandle {
             ),
             Method::new(c"isPeriodic", |call| Ok(timer(call.this())?.periodic)).returns(Type::BOOL),
             Method::new(c"getExpirations", |call| Ok(timer(call.this())?.expirations.get())).returns(Type::INT),
+            Method::new(c"restart", restart)
+                .optional(c"timeout", duration::TYPE.or(Type::INT).or(Type::NULL), c"null")
+                .returns(Type::BOOL),
         ])
     }
 
     fn subject(this: &Instance<Self>) -> Result<Subject, Failure> {
-        Ok(Subject { target: Target::Nothing, watched: Watched::Other(timer(this)?) })
+        Ok(Subject::shared(Target::Nothing, timer(this)?))
     }
 }
 
@@ -62,19 +66,51 @@ fn timer(this: &Instance<TimerHandle>) -> Result<Rc<Timer>, Thrown> {
     this.0.get(this.object())
 }
 
-fn construct(call: Call) -> Result<(), Thrown> {
-    let delay = match duration::argument(call, 0)? {
+/// `None` if it is negative. Can run PHP code.
+#[inline]
+fn timeout_argument(call: Call, declared: &str) -> Result<Option<Duration>, Thrown> {
+    Ok(match duration::argument(call, 0)? {
         Some(span) => span.to_duration(),
-        None => call.int_in_union(0, "Time\\Duration|int")?.try_into().ok().map(Duration::from_millis),
-    };
-    let periodic = call.optional(1, Call::bool)?.unwrap_or(false);
+        None => call.int_in_union(0, declared)?.try_into().ok().map(Duration::from_millis),
+    })
+}
+
+#[inline]
+fn valid_delay(call: Call, timeout: Option<Duration>, periodic: bool) -> Result<Duration, Thrown> {
     let refuse = |complaint| call.argument_error(Class::value_error(), 0, complaint);
-    let delay = delay.ok_or_else(|| refuse("must be greater than or equal to 0"))?;
-    if periodic && delay.is_zero() {
-        return Err(refuse("must be greater than 0 for a periodic timer"));
+    match timeout {
+        None => Err(refuse("must be greater than or equal to 0")),
+        Some(delay) if periodic && delay.is_zero() => Err(refuse("must be greater than 0 for a periodic timer")),
+        Some(delay) => Ok(delay),
     }
-    let timer = || Ok(Timer { delay, periodic, expirations: Cell::new(0), contexts: RefCell::default() });
+}
+
+fn construct(call: Call) -> Result<(), Thrown> {
+    let timeout = timeout_argument(call, "Time\\Duration|int")?;
+    let periodic = call.optional(1, Call::bool)?.unwrap_or(false);
+    let delay = Cell::new(valid_delay(call, timeout, periodic)?);
+    let timer = || Ok(Timer { delay, periodic, expirations: Cell::new(0), places: RefCell::default() });
     call.this::<TimerHandle>().0.construct(call.object(), timer)
+}
+
+#[inline]
+fn restart(call: Call) -> Result<bool, Thrown> {
+    let this = call.this::<TimerHandle>();
+    if call.passed(0).is_some_and(|timeout| !timeout.is_null()) {
+        set_delay(call, this)?;
+    }
+    this.0.with(this.object(), |timer| {
+        let places = timer.places.borrow();
+        places.iter().copied().for_each(notices::restart);
+        !places.is_empty()
+    })
+}
+
+#[inline(never)]
+fn set_delay(call: Call, this: &Instance<TimerHandle>) -> Result<(), Thrown> {
+    let timeout = timeout_argument(call, "Time\\Duration|int|null")?;
+    let delay = valid_delay(call, timeout, this.0.with(this.object(), |timer| timer.periodic)?)?;
+    this.0.with(this.object(), |timer| timer.delay.set(delay))
 }
 
 impl Source for Timer {
@@ -82,8 +118,8 @@ impl Source for Timer {
         !self.periodic
     }
 
-    fn arm(&self) -> Option<Moment> {
-        Some(Moment::now().after(self.delay))
+    fn delay(&self) -> Option<Duration> {
+        Some(self.delay.get())
     }
 
     fn expired(&self, deadline: Moment) -> Option<Moment> {
@@ -92,23 +128,24 @@ impl Source for Timer {
             return None;
         }
         // Advancing by whole periods from the deadline, not from now, keeps it from drifting.
-        let period = self.delay.as_nanos();
+        let period = self.delay.get().as_nanos();
         let periods = Moment::now().since(deadline).as_nanos() / period + 1;
         self.expirations.set(periods.try_into().unwrap_or(i64::MAX));
         Some(deadline.after(Duration::from_nanos((periods * period).try_into().unwrap_or(u64::MAX))))
     }
 }
 
-impl Watch for Timer {
+impl HandleSource for Timer {
     fn attach(&self, place: Place) {
-        self.contexts.borrow_mut().push(place.context);
+        self.places.borrow_mut().push(place);
     }
 
     fn detach(&self, place: Place) {
-        self.contexts.borrow_mut().retain(|context| *context != place.context);
+        let mut places = self.places.borrow_mut();
+        places.iter().position(|&held| held == place).map(|position| places.swap_remove(position));
     }
 
     fn is_watched_in(&self, context: ContextId) -> bool {
-        self.contexts.borrow().contains(&context)
+        self.places.borrow().iter().any(|place| place.context == context)
     }
 }

@@ -11,7 +11,7 @@ pub static CLASS: ClassSlot = ClassSlot::new();
 
 pub fn declare() {
     let methods = vec![
-        Method::new(c"getAvailableBackends", available_backends).as_static().returns(Type::ARRAY),
+        Method::new(c"getAvailableBackends", available_backends).static_method().returns(Type::ARRAY),
         Method::new(c"isAvailable", |call| Ok(if_available(call).is_some())).returns(Type::BOOL),
         Method::new(c"supportsEdgeTriggering", |call| Ok(if_available(call).is_some_and(Kind::supports_edge)))
             .returns(Type::BOOL),

@@ -3,10 +3,9 @@
 use std::ffi::CStr;
 
 use super::exception::{ADD, INITIALIZE, WAIT};
-use super::{FACE, HANDLE, HANDLE_NAME, backend, event, watcher};
-use crate::api::context::Context;
-use crate::api::watcher::Watcher;
-use crate::api::{backends, duration};
+use super::{HANDLE, HANDLE_NAME, RULES, backend, event, watcher};
+use crate::api::{backends, duration, handles};
+use crate::context::{Context, Watcher};
 use crate::span::Span;
 use crate::zend::{Call, Class, ClassBuilder, Method, Obj, Owned, Thrown, Type};
 
@@ -36,13 +35,13 @@ pub fn declare() {
 
 fn construct(call: Call) -> Result<(), Thrown> {
     let kind = call.optional(0, |call, index| call.instance_of(index, backend::CLASS.get()))?.and_then(backends::kind);
-    call.this::<Context>().construct(kind, &FACE).map_err(|failure| INITIALIZE.failed(failure))
+    call.this::<Context>().construct(kind, &RULES).map_err(|failure| INITIALIZE.failed(failure))
 }
 
 #[inline]
 fn add(call: Call) -> Result<Obj<Watcher>, Thrown> {
     let (handle, events) = (call.instance_of(0, HANDLE.get())?, event::array_argument(call, 1)?);
-    call.this::<Context>().add(handle, events, call.passed(2)).map_err(|failure| ADD.failed(failure))
+    call.this::<Context>().add(handle, handles::subject, events, call.passed(2)).map_err(|failure| ADD.failed(failure))
 }
 
 #[inline]

@@ -3,9 +3,9 @@
 use std::ffi::CStr;
 
 use crate::api::backends;
-use crate::api::failure::{Failure, reads_only};
+use crate::context::{Failure, reads_only};
 use crate::error::{Code, Error};
-use crate::zend::{Class, ClassBuilder, Thrown, throw};
+use crate::zend::{Class, ClassBuilder, Thrown, run_signal_handlers, throw};
 
 const IO: &CStr = c"Io\\IoException";
 const POLL: &CStr = c"Io\\Poll\\PollException";
@@ -28,21 +28,6 @@ const CLASSES: [(&CStr, &CStr); 11] = [
     (INACTIVE_WATCHER, POLL),
     (ALREADY_WATCHED, POLL),
     (INVALID_HANDLE, POLL),
-];
-
-const CODES: [(&str, Code); 12] = [
-    ("ERROR_NONE", Code::None),
-    ("ERROR_SYSTEM", Code::System),
-    ("ERROR_NOMEM", Code::NoMemory),
-    ("ERROR_INVALID", Code::Invalid),
-    ("ERROR_EXISTS", Code::Exists),
-    ("ERROR_NOTFOUND", Code::NotFound),
-    ("ERROR_TIMEOUT", Code::Timeout),
-    ("ERROR_INTERRUPTED", Code::Interrupted),
-    ("ERROR_PERMISSION", Code::Permission),
-    ("ERROR_TOOBIG", Code::TooBig),
-    ("ERROR_AGAIN", Code::Again),
-    ("ERROR_NOSUPPORT", Code::NoSupport),
 ];
 
 /// What is thrown when the system refuses an operation.
@@ -70,8 +55,8 @@ pub fn declare() {
     for (name, parent) in CLASSES {
         let builder = ClassBuilder::new(name).extends(declared(parent));
         if name == FAILED_OPERATION {
-            let class = builder.as_abstract().declare();
-            CODES.into_iter().for_each(|(name, code)| class.declare_typed_constant(name, code as i64));
+            let class = builder.abstract_class().declare();
+            Code::NAMED.into_iter().for_each(|(name, code)| class.declare_typed_constant(name, code as i64));
         } else {
             builder.declare();
         }
@@ -85,17 +70,20 @@ fn declared(name: &CStr) -> Class {
 impl Operation {
     #[cold]
     pub fn failed(&self, failure: Failure) -> Thrown {
+        if let Err(thrown) = run_signal_handlers() {
+            return thrown;
+        }
         match failure {
             Failure::Thrown(thrown) => thrown,
             Failure::ReadsOnly => reads_only(),
             Failure::Inactive => inactive("modify"),
             Failure::InvalidHandle(_) => throw(declared(INVALID_HANDLE), "Invalid handle for polling", 0),
-            Failure::Engine(Error::Duplicate) => throw(declared(ALREADY_WATCHED), "Handle already added", 0),
-            Failure::Engine(Error::BackendUnavailable(kind)) => {
+            Failure::Reactor(Error::Duplicate(_)) => throw(declared(ALREADY_WATCHED), "Handle already added", 0),
+            Failure::Reactor(Error::BackendUnavailable(kind)) => {
                 let message = format!("Backend {} not available", backends::case_name(kind).to_string_lossy());
                 throw(declared(BACKEND_UNAVAILABLE), &message, 0)
             }
-            Failure::Engine(error) => throw(declared(self.class), self.message, error.code() as i64),
+            Failure::Reactor(error) => throw(declared(self.class), self.message, error.code() as i64),
         }
     }
 }

@@ -8,15 +8,18 @@ mod watcher;
 
 use std::ffi::CStr;
 
-use super::engine::Face;
+use crate::context::Rules;
 use crate::zend::{Class, ClassSlot};
 
-static FACE: Face = Face {
-    watcher_class: ClassSlot::new(),
+static WATCHER: ClassSlot = ClassSlot::new();
+static RULES: Rules = Rules {
+    watcher_class: &WATCHER,
     retires_one_shot: false,
     clears_triggered: false,
     accepts_files: false,
     blocks_when_idle: false,
+    shares_descriptors: false,
+    reports_closes: false,
 };
 
 const HANDLE_NAME: &CStr = c"Io\\Poll\\Handle";
@@ -24,14 +27,18 @@ static HANDLE: ClassSlot = ClassSlot::new();
 
 /// Declares all of `Io\Poll`, or nothing if one of its names is taken. Returns the interface of handles.
 pub fn declare() -> Option<Class> {
-    let names = [HANDLE_NAME, backend::NAME, event::NAME, watcher::NAME, context::NAME, c"StreamPollHandle"];
-    if names.into_iter().chain(exception::names()).any(|name| Class::find(name).is_some()) {
+    // A server that embeds PHP may declare the interface alone, for handles of its own.
+    let hosts_interface = Class::find(HANDLE_NAME);
+    let names = [backend::NAME, event::NAME, watcher::NAME, context::NAME, c"StreamPollHandle"];
+    if hosts_interface.is_some_and(|class| !class.is_empty_interface())
+        || names.into_iter().chain(exception::names()).any(|name| Class::find(name).is_some())
+    {
         return None;
     }
     backend::declare();
     event::declare();
-    HANDLE.set(Class::declare_sealed_interface(HANDLE_NAME));
-    FACE.watcher_class.set(watcher::declare());
+    HANDLE.set(hosts_interface.unwrap_or_else(|| Class::declare_sealed_interface(HANDLE_NAME)));
+    WATCHER.set(watcher::declare());
     context::declare();
     exception::declare();
     Some(HANDLE.get())

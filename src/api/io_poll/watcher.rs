@@ -4,17 +4,19 @@ use std::ffi::CStr;
 
 use super::exception::{MODIFY, inactive};
 use super::{HANDLE_NAME, event};
-use crate::api::watcher::Watcher;
+use crate::api::handles;
+use crate::context::Watcher;
 use crate::zend::{Call, Class, ClassBuilder, Method, Thrown, Type, throw};
 
 pub const NAME: &CStr = c"Io\\Poll\\Watcher";
 
 pub fn declare() -> Class {
     let methods = [
-        Method::new(c"__construct", refuse_construction).private().as_final(),
+        Method::new(c"__construct", refuse_construction).private().final_method(),
         Method::new(c"getHandle", |call| Ok(this(call).handle())).returns(Type::class(HANDLE_NAME)),
         Method::new(c"getWatchedEvents", |call| Ok(event::list(this(call).watched()))).returns(Type::ARRAY),
-        Method::new(c"getTriggeredEvents", |call| Ok(event::list(this(call).triggered()))).returns(Type::ARRAY),
+        Method::new(c"getTriggeredEvents", |call| Ok(event::list(this(call).triggered(handles::is_closed))))
+            .returns(Type::ARRAY),
         Method::new(c"getData", |call| Ok(this(call).data())).returns(Type::MIXED),
         Method::new(c"hasTriggered", has_triggered).required(c"event", Type::class(event::NAME)).returns(Type::BOOL),
         Method::new(c"isActive", |call| Ok(this(call).is_active())).returns(Type::BOOL),
@@ -41,7 +43,7 @@ fn refuse_construction(_: Call) -> Result<(), Thrown> {
 #[inline]
 fn has_triggered(call: Call) -> Result<bool, Thrown> {
     let event = event::argument(call, 0)?;
-    Ok(this(call).triggered().intersects(event))
+    Ok(this(call).triggered(handles::is_closed).intersects(event))
 }
 
 #[inline]

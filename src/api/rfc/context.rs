@@ -1,15 +1,17 @@
 //! `PollContext`.
 
+use std::ffi::CStr;
 use std::time::Duration;
 
-use super::{FACE, backend, events_argument, handle_type};
-use crate::api::context::Context;
+use super::{LOOP_RULES, RULES, backend, dump, events_argument, handle_type};
 use crate::api::exception::cannot;
-use crate::api::failure::Failure;
 use crate::api::handles;
-use crate::api::watcher::Watcher;
+use crate::context::{Context, Failure, Watcher};
 use crate::error::Code;
-use crate::zend::{Call, ClassBuilder, List, Method, Obj, Object, Owned, Thrown, Type};
+use crate::zend::{Call, Class, ClassBuilder, ClassSlot, Instance, List, Method, Obj, Object, Owned, Thrown, Type};
+
+const NAME: &CStr = c"PollContext";
+static CLASS: ClassSlot = ClassSlot::new();
 
 pub fn declare() {
     let methods = [
@@ -26,13 +28,39 @@ pub fn declare() {
         Method::new(c"getBackend", |call| call.this::<Context>().kind().map(backend::case))
             .returns(Type::class(c"PollBackend")),
         Method::new(c"takeRetired", |call| call.this::<Context>().take_retired()).returns(Type::ARRAY),
+        Method::new(c"forLoop", for_loop)
+            .static_method()
+            .optional(c"backend", Type::class(c"PollBackend"), c"PollBackend::Auto")
+            .returns(Type::class(NAME)),
+        Method::new(c"count", |call| Ok(call.this::<Context>().count()? as i64)).returns(Type::INT),
+        Method::new(c"getWatchers", |call| call.this::<Context>().watchers()).returns(Type::ARRAY),
+        Method::new(c"getStatistics", get_statistics).returns(Type::ARRAY),
+        Method::new(c"__debugInfo", |call| dump::context(call.this())).returns(Type::ARRAY),
     ];
-    ClassBuilder::new(c"PollContext").native::<Context>().methods(methods).declare();
+    CLASS.set(ClassBuilder::new(NAME).native::<Context>().implements([Class::countable()]).methods(methods).declare());
+}
+
+fn for_loop(call: Call) -> Result<Obj<Context>, Thrown> {
+    let kind = call.optional(0, backend::argument)?.flatten();
+    let context = Instance::<Context>::create(CLASS.get());
+    context.construct(kind, &LOOP_RULES).map_err(|failure| cannot("create the context", failure))?;
+    Ok(context)
+}
+
+fn get_statistics(call: Call) -> Result<Owned, Thrown> {
+    let statistics = call.this::<Context>().statistics()?;
+    Ok(Owned::keyed([
+        ("waits", (statistics.waits as i64).into()),
+        ("events", (statistics.events as i64).into()),
+        ("idleSeconds", statistics.idle.as_secs_f64().into()),
+        ("busySeconds", statistics.busy.as_secs_f64().into()),
+        ("longestBusySeconds", statistics.longest_busy.as_secs_f64().into()),
+    ]))
 }
 
 fn construct(call: Call) -> Result<(), Thrown> {
     let kind = call.optional(0, backend::argument)?.flatten();
-    call.this::<Context>().construct(kind, &FACE).map_err(|failure| cannot("create the context", failure))
+    call.this::<Context>().construct(kind, &RULES).map_err(|failure| cannot("create the context", failure))
 }
 
 #[inline]
@@ -47,7 +75,9 @@ fn handle_argument(call: Call<'_>) -> Result<&Object, Thrown> {
 #[inline]
 fn add(call: Call) -> Result<Obj<Watcher>, Thrown> {
     let (handle, events) = (handle_argument(call)?, events_argument(call, 1)?);
-    call.this::<Context>().add(handle, events, call.passed(2)).map_err(|failure| cannot("watch the handle", failure))
+    call.this::<Context>()
+        .add(handle, handles::subject, events, call.passed(2))
+        .map_err(|failure| cannot("watch the handle", failure))
 }
 
 #[inline]
@@ -57,7 +87,7 @@ fn wait(call: Call) -> Result<Owned, Thrown> {
     let limit = call.optional(1, Call::int)?.filter(|&limit| limit > 0).and_then(|limit| limit.try_into().ok());
     match call.this::<Context>().wait(timeout, limit.unwrap_or(usize::MAX)) {
         // Returning lets PHP run its signal handlers.
-        Err(Failure::Engine(error)) if error.code() == Code::Interrupted => Ok(List::with_capacity(0).into()),
+        Err(Failure::Reactor(error)) if error.code() == Code::Interrupted => Ok(List::with_capacity(0).into()),
         result => result.map_err(|failure| cannot("wait", failure)),
     }
 }

@@ -2,23 +2,31 @@
 
 mod backend;
 mod context;
+mod dump;
 mod watcher;
 
 use std::ffi::CStr;
 
-use super::engine::Face;
 use super::handles;
+use crate::context::Rules;
 use crate::event::Events;
 use crate::zend::module::Startup;
 use crate::zend::{Call, Class, ClassSlot, Thrown, Type};
 
-static FACE: Face = Face {
-    watcher_class: ClassSlot::new(),
+static WATCHER: ClassSlot = ClassSlot::new();
+
+const RULES: Rules = Rules {
+    watcher_class: &WATCHER,
     retires_one_shot: true,
     clears_triggered: true,
     accepts_files: true,
     blocks_when_idle: true,
+    shares_descriptors: false,
+    reports_closes: false,
 };
+
+/// Those of `PollContext::forLoop()`.
+const LOOP_RULES: Rules = Rules { shares_descriptors: true, reports_closes: true, ..RULES };
 
 const CONSTANTS: [(&CStr, Events); 7] = [
     (c"POLL_EVENT_READ", Events::READ),
@@ -35,7 +43,7 @@ pub fn declare(module: &Startup) {
         module.constant(name, mask(events));
     }
     backend::declare();
-    FACE.watcher_class.set(watcher::declare());
+    WATCHER.set(watcher::declare());
     context::declare();
 }
 

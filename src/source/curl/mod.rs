@@ -60,7 +60,7 @@ impl Source for CurlSource {
 
     fn inspect(&self, interest: Events) -> Inspection {
         // Adding or resuming a transfer only sets the timeout, so every wait asks for it.
-        let answer = |readable, wake_by| Inspection { readable, again: true, wake_by };
+        let answer = |readable, wake_by| Inspection { readable, again: true, wake_by, lists: false };
         let Ok(timeout) = self.multi.timeout() else {
             self.mirror.borrow_mut().clear();
             self.shown.set(None);

@@ -123,7 +123,7 @@ impl Source for FileSource {
 
     fn inspect(&self, interest: Events) -> Inspection {
         self.is_edge.set(interest.contains(Events::EDGE));
-        Inspection { readable: self.is_ready(), again: true, wake_by: None }
+        Inspection { readable: self.is_ready(), again: true, ..Inspection::default() }
     }
 
     fn confirm(&self, _events: Events) -> Events {

@@ -7,14 +7,13 @@
 mod monitor;
 mod status;
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::io;
 use std::rc::Rc;
 use std::time::Duration;
 
 use self::monitor::Monitor;
 use self::status::Status;
-use super::waker::Waker;
 use super::{Support, Watchable};
 use crate::backend::Descriptor;
 use crate::error::{Code, Error, Result};
@@ -104,6 +103,7 @@ impl Process {
     fn descriptor(&self) -> Result<Option<Descriptor>> {
         let mut monitor = self.monitor.borrow_mut();
         if monitor.as_ref().is_some_and(Monitor::is_lost) {
+            *monitor = None;
             *monitor = Monitor::open(self.pid).or_else(|error| if is_gone(&error) { Ok(None) } else { Err(error) })?;
         }
         Ok(monitor.as_ref().map(Monitor::descriptor))
@@ -122,16 +122,14 @@ impl Watchable for Process {
         let target = self.descriptor()?.map_or(Target::Nothing, Target::Pollable);
         let parent = self.parent.filter(|parent| !parent.is_inherited());
         let (pause, next_check) = (Cell::new(SHORTEST_PAUSE), Cell::new(None));
-        Ok((target, ProcessSource { process: self, parent, stand_in: OnceCell::new(), pause, next_check }))
+        Ok((target, ProcessSource { process: self, parent, pause, next_check }))
     }
 }
 
 pub struct ProcessSource {
     process: Rc<Process>,
-    /// A parent's watch on its child is the parent's alone: a fork's copy never reports.
+    /// A parent's registration of its child is the parent's alone: a fork's copy never reports.
     parent: Option<Lineage>,
-    /// Never ready. It takes the place of a descriptor that a fork must not or cannot poll.
-    stand_in: OnceCell<Waker>,
     pause: Cell<Duration>,
     next_check: Cell<Option<Moment>>,
 }
@@ -169,7 +167,7 @@ impl Source for ProcessSource {
         let has_ended = || self.process.status.get() != Status::Running;
         let is_monitored = self.process.monitor.borrow().is_some();
         let wake_by = if is_monitored || has_ended() { None } else { self.check() };
-        Inspection { readable: has_ended(), again: false, wake_by }
+        Inspection { readable: has_ended(), wake_by, ..Inspection::default() }
     }
 
     /// Linux adds a hang-up once the process is reaped. That is no news to a reader, but it lasts, so
@@ -180,10 +178,10 @@ impl Source for ProcessSource {
     }
 
     fn after_fork(&self) -> Result<Option<Descriptor>> {
-        let own = if self.is_disowned() { None } else { self.process.descriptor()? };
-        if own.is_none() && self.stand_in.get().is_none() {
-            let _ = self.stand_in.set(Waker::new()?);
-        }
-        Ok(own.or(self.stand_in.get().map(Waker::descriptor)))
+        if self.is_disowned() { Ok(None) } else { self.process.descriptor() }
+    }
+
+    fn current_descriptor(&self, known: Descriptor) -> Option<Descriptor> {
+        (!self.is_disowned() && self.process.monitor.borrow().is_some()).then_some(known)
     }
 }

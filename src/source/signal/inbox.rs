@@ -4,7 +4,7 @@ use std::ffi::c_int;
 use std::io;
 use std::sync::atomic::{AtomicU16, Ordering::SeqCst};
 
-use super::routes::HIGHEST;
+use super::disposition::HIGHEST;
 use crate::backend::Descriptor;
 use crate::fork::Lineage;
 use crate::source::pipe::Pipe;
@@ -14,16 +14,19 @@ pub struct Inbox {
     waiting: [AtomicU16; HIGHEST as usize + 1],
     /// Each signal's part of the pipe, so that a storm of one leaves room for the others.
     share: u16,
+    /// The earlier handler is not to get the signals that this takes.
+    pub is_exclusive: bool,
     lineage: Lineage,
     process: u32,
 }
 
 impl Inbox {
-    pub fn new(signals: usize) -> io::Result<Self> {
+    pub fn new(signals: usize, is_exclusive: bool) -> io::Result<Self> {
         Ok(Self {
             pipe: Pipe::new()?,
             waiting: [const { AtomicU16::new(0) }; HIGHEST as usize + 1],
             share: (Pipe::LEAST_CAPACITY / signals.max(1)) as u16,
+            is_exclusive,
             lineage: Lineage::current(),
             process: std::process::id(),
         })
@@ -52,10 +55,10 @@ impl Inbox {
     }
 
     pub fn drain(&self) -> Vec<c_int> {
-        let signals = self.pipe.take();
-        for &signal in &signals {
-            self.waiting[usize::from(signal)].fetch_sub(1, SeqCst);
-        }
+        let mut signals = self.pipe.take();
+        // A byte that no handler has counted is someone's stray write.
+        let uncount = |waiting: &AtomicU16| waiting.fetch_update(SeqCst, SeqCst, |count| count.checked_sub(1)).is_ok();
+        signals.retain(|&signal| self.waiting.get(usize::from(signal)).is_some_and(uncount));
         signals.into_iter().map(c_int::from).collect()
     }
 }

@@ -1,93 +1,45 @@
-//! The process-wide handler, and the table that tells it where each signal goes.
+//! The table that tells the process-wide handler where each signal goes.
 //!
-//! The handler takes no lock. A route never changes: a writer publishes a new one, and frees the old
-//! one when no handler is reading. So no inbox closes while a handler on another thread writes to it.
+//! The handler takes no lock. A writer takes a route or an inbox out of its reach, and frees it when
+//! no handler is reading. So no inbox closes while a handler on another thread writes to it.
 
-use std::ffi::{c_int, c_void};
+use std::ffi::c_int;
+use std::ptr;
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Once};
-use std::{io, ptr};
 
-use super::disposition::{self, Earlier, Handler, Unwrap};
+use super::disposition::{Earlier, HIGHEST};
 use super::inbox::Inbox;
 use crate::source::fork_lock::ForkLock;
 
-/// No system has a higher signal.
-pub const HIGHEST: c_int = 128;
+const SIGNALS: usize = HIGHEST as usize + 1;
 
+/// What the handler sees of one signal.
 struct Route {
     /// Outlives the last inbox, for a signal that is on its way or a later handler that chains ours.
     earlier: Earlier,
-    inboxes: Vec<Arc<Inbox>>,
+    /// One for each seat, or more. An empty one is null.
+    inboxes: Box<[AtomicPtr<Inbox>]>,
 }
 
-static ROUTES: [AtomicPtr<Route>; HIGHEST as usize + 1] =
-    [const { AtomicPtr::new(ptr::null_mut()) }; HIGHEST as usize + 1];
+/// A signal's subscribers. Each has a seat, so that coming and going takes no time for the others.
+struct Seats {
+    inboxes: Vec<Option<Arc<Inbox>>>,
+    vacant: Vec<usize>,
+}
+
+static ROUTES: [AtomicPtr<Route>; SIGNALS] = [const { AtomicPtr::new(ptr::null_mut()) }; SIGNALS];
 static READERS: AtomicUsize = AtomicUsize::new(0);
-static WRITER: ForkLock<Writer> = ForkLock::new(Writer);
+static WRITER: ForkLock<Writer> =
+    ForkLock::new(Writer([const { Seats { inboxes: Vec::new(), vacant: Vec::new() } }; SIGNALS]));
 
-/// Sends these signals to the inbox, and puts our handler in front of whatever is installed.
-pub fn subscribe(signals: &[c_int], inbox: &Arc<Inbox>, unwrap: Unwrap) -> io::Result<()> {
+/// The right to change routes.
+pub struct Writer([Seats; SIGNALS]);
+
+pub fn write<R>(change: impl FnOnce(&mut Writer) -> R) -> R {
     reset_readers_in_children();
-    WRITER.with(|writer| {
-        signals.iter().try_for_each(|&signal| {
-            let action = disposition::current(signal)?;
-            let effect = unwrap(signal, &action);
-            let earlier = match writer.route(signal) {
-                Some(route) if is_ours(effect) => route.earlier,
-                _ => Earlier::new(action, effect),
-            };
-            writer.publish(signal, earlier, inbox, Some(inbox));
-            earlier.replace(signal, handle)
-        })
-    })
+    WRITER.with(change)
 }
-
-/// After a signal's last inbox, its earlier disposition returns, unless something has replaced ours.
-pub fn unsubscribe(signals: &[c_int], inbox: &Arc<Inbox>) {
-    WRITER.with(|writer| {
-        for &signal in signals {
-            let Some(route) = writer.route(signal) else { continue };
-            let is_last = route.inboxes.iter().all(|other| Arc::ptr_eq(other, inbox));
-            if is_last && disposition::current(signal).is_ok_and(|action| is_ours(action.sa_sigaction)) {
-                route.earlier.restore(signal);
-            }
-            writer.publish(signal, route.earlier, inbox, None);
-        }
-    });
-}
-
-/// Exchanges an inbox for another, and leaves the dispositions alone.
-pub fn redirect(signals: &[c_int], from: &Arc<Inbox>, to: &Arc<Inbox>) {
-    WRITER.with(|writer| {
-        for &signal in signals {
-            if let Some(route) = writer.route(signal) {
-                writer.publish(signal, route.earlier, from, Some(to));
-            }
-        }
-    });
-}
-
-/// Puts our handler back in front wherever a forwarding handler has wrapped it. PHP does that when a
-/// thread starts a request, and then forwards on that thread only.
-pub fn reclaim(unwrap: Unwrap) {
-    WRITER.with(|writer| {
-        for signal in 1..=HIGHEST {
-            if let Some(route) = writer.route(signal).filter(|route| !route.inboxes.is_empty())
-                && disposition::current(signal).is_ok_and(|action| is_ours(unwrap(signal, &action)))
-            {
-                let _ = route.earlier.replace(signal, handle);
-            }
-        }
-    });
-}
-
-fn is_ours(handler: libc::sighandler_t) -> bool {
-    handler == handle as Handler as libc::sighandler_t
-}
-
-/// The right to replace routes.
-struct Writer;
 
 impl Writer {
     fn route(&self, signal: c_int) -> Option<&Route> {
@@ -95,18 +47,65 @@ impl Writer {
         unsafe { ROUTES[signal as usize].load(SeqCst).as_ref() }
     }
 
-    fn publish(&mut self, signal: c_int, earlier: Earlier, leaves: &Arc<Inbox>, joins: Option<&Arc<Inbox>>) {
-        let before = self.route(signal).into_iter().flat_map(|route| &route.inboxes);
-        let staying = before.filter(|inbox| !Arc::ptr_eq(inbox, leaves));
-        let route = Box::new(Route { earlier, inboxes: staying.chain(joins).cloned().collect() });
+    pub fn earlier(&self, signal: c_int) -> Option<Earlier> {
+        self.route(signal).map(|route| route.earlier)
+    }
+
+    pub fn subscribers(&self, signal: c_int) -> usize {
+        let seats = &self.0[signal as usize];
+        seats.inboxes.len() - seats.vacant.len()
+    }
+
+    /// Replaces the route by one with room for twice the seats.
+    pub fn publish(&mut self, signal: c_int, earlier: Earlier) {
+        let seats = &self.0[signal as usize].inboxes;
+        let cell = |seat| AtomicPtr::new(pointer(seats.get(seat).and_then(Option::as_ref)));
+        let route = Box::new(Route { earlier, inboxes: (0..2 * seats.len()).map(cell).collect() });
         let old = ROUTES[signal as usize].swap(Box::into_raw(route), SeqCst);
-        while READERS.load(SeqCst) != 0 {
-            std::thread::yield_now();
-        }
+        await_readers();
         if !old.is_null() {
             // SAFETY: it came from a box. Handlers that could see it have finished, and later ones cannot.
             drop(unsafe { Box::from_raw(old) });
         }
+    }
+
+    /// An empty seat, until `leave`.
+    pub fn take_seat(&mut self, signal: c_int) -> usize {
+        let seats = &mut self.0[signal as usize];
+        seats.vacant.pop().unwrap_or_else(|| {
+            seats.inboxes.push(None);
+            seats.inboxes.len() - 1
+        })
+    }
+
+    pub fn seat(&mut self, signal: c_int, seat: usize, inbox: Option<&Arc<Inbox>>) {
+        let before = std::mem::replace(&mut self.0[signal as usize].inboxes[seat], inbox.cloned());
+        match self.route(signal) {
+            Some(route) if seat < route.inboxes.len() => route.inboxes[seat].store(pointer(inbox), SeqCst),
+            Some(route) => self.publish(signal, route.earlier),
+            None => {}
+        }
+        await_readers();
+        drop(before);
+    }
+
+    pub fn leave(&mut self, signal: c_int, seat: usize) {
+        self.seat(signal, seat, None);
+        self.0[signal as usize].vacant.push(seat);
+        if let Some(earlier) = self.earlier(signal).filter(|_| self.subscribers(signal) == 0) {
+            self.0[signal as usize] = Seats { inboxes: Vec::new(), vacant: Vec::new() };
+            self.publish(signal, earlier);
+        }
+    }
+}
+
+fn pointer(inbox: Option<&Arc<Inbox>>) -> *mut Inbox {
+    inbox.map_or(ptr::null(), Arc::as_ptr).cast_mut()
+}
+
+fn await_readers() {
+    while READERS.load(SeqCst) != 0 {
+        std::thread::yield_now();
     }
 }
 
@@ -124,32 +123,30 @@ pub fn reset_readers_in_children() {
     });
 }
 
-extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
-    /// The delivery that is being passed on. It comes back if the earlier handler chains ours in turn.
-    static PASSED_ON: AtomicPtr<libc::siginfo_t> = AtomicPtr::new(ptr::null_mut());
-    if !info.is_null() && PASSED_ON.load(SeqCst) == info {
-        return;
-    }
-    let saved = errno::errno();
-    match record(signal) {
-        Some((earlier, _)) if earlier.is_handler() => {
-            PASSED_ON.store(info, SeqCst);
-            earlier.call(signal, info, context);
-            PASSED_ON.store(ptr::null_mut(), SeqCst);
-        }
-        Some((earlier, false)) => earlier.take_default(signal),
-        _ => {}
-    }
-    errno::set_errno(saved);
+/// What came of handing a signal to its inboxes.
+pub struct Delivery {
+    pub earlier: Earlier,
+    /// This process has an inbox for it.
+    pub is_taken: bool,
+    /// By one that is exclusive.
+    pub is_taken_exclusively: bool,
 }
 
-/// Returns the earlier disposition, and whether this process has an inbox for the signal.
-fn record(signal: c_int) -> Option<(Earlier, bool)> {
-    let (slot, process) = (ROUTES.get(signal as usize)?, std::process::id());
+/// For the handler. `None` if the signal has never had a subscriber.
+pub fn deliver(signal: c_int, process: u32) -> Option<Delivery> {
+    let slot = ROUTES.get(signal as usize)?;
     READERS.fetch_add(1, SeqCst);
     // SAFETY: no route is freed while a reader is counted.
-    let outcome = unsafe { slot.load(SeqCst).as_ref() }
-        .map(|route| (route.earlier, route.inboxes.iter().filter(|inbox| inbox.accept(signal, process)).count() > 0));
+    let delivery = unsafe { slot.load(SeqCst).as_ref() }.map(|route| {
+        let mut delivery = Delivery { earlier: route.earlier, is_taken: false, is_taken_exclusively: false };
+        // SAFETY: nor is an inbox that a route has pointed to.
+        let inboxes = route.inboxes.iter().filter_map(|inbox| unsafe { inbox.load(SeqCst).as_ref() });
+        for inbox in inboxes.filter(|inbox| inbox.accept(signal, process)) {
+            delivery.is_taken = true;
+            delivery.is_taken_exclusively |= inbox.is_exclusive;
+        }
+        delivery
+    });
     READERS.fetch_sub(1, SeqCst);
-    outcome
+    delivery
 }

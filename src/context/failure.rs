@@ -1,4 +1,4 @@
-//! Why an operation failed, before a face has put it into its own words.
+//! Why an operation failed, before a set of names has put it into its own words.
 
 use crate::error::Error;
 use crate::zend::{Class, Object, Thrown, throw};
@@ -12,7 +12,7 @@ pub enum Failure {
     /// The write event was asked of a handle that only reads.
     ReadsOnly,
     Inactive,
-    Engine(Error),
+    Reactor(Error),
 }
 
 impl From<Thrown> for Failure {
@@ -23,7 +23,7 @@ impl From<Thrown> for Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::Engine(error)
+        Self::Reactor(error)
     }
 }
 

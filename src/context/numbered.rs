@@ -1,0 +1,23 @@
+//! Watching a descriptor that is known only by its number, and so may close unnoticed.
+
+use super::subject::{HandleSource, Subject};
+use crate::backend::{Descriptor, OpenFile};
+use crate::reactor::{Source, Target};
+
+/// The error says what is wrong with the number.
+pub fn numbered_subject(number: i64) -> Result<Subject, &'static str> {
+    let descriptor = Descriptor::try_from(number).ok().filter(|_| number >= 0).ok_or("out of range")?;
+    Ok(Subject::new(Target::Foreign(descriptor), OpenFile::of(descriptor).map_err(|_| "not open")?))
+}
+
+impl Source for OpenFile {
+    fn is_closed(&self) -> bool {
+        !self.holds()
+    }
+}
+
+impl HandleSource for OpenFile {
+    fn reads_only(&self) -> bool {
+        false
+    }
+}

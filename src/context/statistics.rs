@@ -1,0 +1,44 @@
+//! How a context's time divides between waiting and the code that it calls for.
+
+use std::time::Duration;
+
+use crate::reactor::Moment;
+
+#[derive(Clone, Copy, Default)]
+pub struct Statistics {
+    pub waits: u64,
+    pub events: u64,
+    /// Inside waits.
+    pub idle: Duration,
+    /// Between two of them.
+    pub busy: Duration,
+    pub longest_busy: Duration,
+    /// When the present stretch of either began. `None` before the first wait.
+    since: Option<Moment>,
+}
+
+impl Statistics {
+    pub fn starting_now(has_waited: bool) -> Self {
+        Self { since: has_waited.then(Moment::now), ..Self::default() }
+    }
+
+    #[cold]
+    pub fn begin_wait(&mut self) {
+        let busy = self.lap();
+        self.busy += busy;
+        self.longest_busy = self.longest_busy.max(busy);
+    }
+
+    #[cold]
+    pub fn end_wait(&mut self, events: usize) {
+        let idle = self.lap();
+        self.idle += idle;
+        self.waits += 1;
+        self.events += events as u64;
+    }
+
+    fn lap(&mut self) -> Duration {
+        let now = Moment::now();
+        self.since.replace(now).map_or(Duration::ZERO, |since| now.since(since))
+    }
+}

@@ -1,0 +1,37 @@
+//! All that changes or peers into PHP and other extensions. docs/architecture.md lists what it assumes.
+
+mod address_table;
+pub mod curl;
+pub mod fast_read;
+mod function;
+mod object_hook;
+pub mod pgsql;
+mod process;
+pub mod signal;
+pub mod socket;
+mod stream;
+pub mod stream_hooks;
+mod stream_tables;
+
+pub use self::address_table::AddressTable;
+pub use self::stream::Buffers;
+use crate::zend::module::{RequestEnd, Startup};
+
+pub fn start(module: &Startup, streams: stream_hooks::Listener, sockets: socket::Listener) {
+    stream_hooks::start(module, streams);
+    fast_read::start(module);
+    socket::start(module, sockets);
+    curl::start(module);
+    pgsql::start(module);
+    #[cfg(unix)]
+    process::start(module);
+}
+
+pub fn end_request(proof: &RequestEnd) {
+    curl::end_request(proof);
+    pgsql::end_request();
+    stream_hooks::end_request();
+    fast_read::end_request();
+    #[cfg(unix)]
+    process::end_request();
+}
