@@ -12,17 +12,19 @@ rust_source() {
 }
 
 # usage: compile_std build|check TARGET
-# Fills ./lib. Without a linker for the target, `true` stands in: only the standard library's own dylib is lost.
+# Fills ./lib.
 compile_std() {
-    local source built=$rust_sysroot/built/$2
+    local source
     source=$(rust_source)
+    cp -r "$source/library" .
+    # Its shared form would need a linker for the target.
+    sed -i 's/^crate-type = .*/crate-type = ["rlib"]/' library/std/Cargo.toml
     RUSTC_BOOTSTRAP=1 CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_DEBUG_ASSERTIONS=false \
-        RUSTFLAGS='-Zforce-unstable-if-unmarked --cap-lints=allow -Clinker=true -Ctarget-feature=-crt-static' \
-        cargo "$1" --quiet --locked --manifest-path "$source/library/sysroot/Cargo.toml" --features backtrace \
-        --target "$2" --target-dir "$built"
+        RUSTFLAGS='-Zforce-unstable-if-unmarked --cap-lints=allow -Ctarget-feature=-crt-static' \
+        cargo "$1" --quiet --locked --manifest-path library/sysroot/Cargo.toml --target "$2" --target-dir built
     mkdir lib
-    find "$built/$2/debug/deps" \( -name '*.rlib' -o -name '*.rmeta' \) -exec mv -t lib {} +
-    rm -r "$built"
+    find "built/$2/debug/deps" \( -name '*.rlib' -o -name '*.rmeta' \) -exec mv -t lib {} +
+    rm -r built library
 }
 
 link_ready_made_std() {
