@@ -16,7 +16,7 @@ final class Describe
     {
         try {
             $function = match (true) {
-                \is_array($callback) => new \ReflectionMethod(...\array_values($callback)),
+                \is_array($callback) => new \ReflectionMethod($callback[0] ?? '', $callback[1] ?? ''),
                 \is_string($callback) && \str_contains($callback, '::')
                     => new \ReflectionMethod(...\explode('::', $callback, 2)),
                 \is_object($callback) && !$callback instanceof \Closure => new \ReflectionMethod($callback, '__invoke'),

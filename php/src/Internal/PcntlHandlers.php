@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Poll\Internal;
 
 use Closure;
-use WeakReference;
 
 /**
  * The loops' entries in pcntl's table of handlers.
@@ -23,7 +22,7 @@ final class PcntlHandlers
     /** @var array<int, callable|int> by signal */
     private static array $earlier = [];
 
-    /** @var array<int, array<int, WeakReference<Closure>>> by signal, then by object id */
+    /** @var array<int, array<int, Closure(int): void>> by signal, then by the owner's object id */
     private static array $receivers = [];
 
     public static function isAvailable(): bool
@@ -32,26 +31,30 @@ final class PcntlHandlers
             && \function_exists('pcntl_signal_dispatch');
     }
 
-    /** Replaces the signal's handler. The receiver gets the signal's number, and is not kept alive. */
-    public static function subscribe(int $signal, Closure $receiver): void
+    /**
+     * Replaces the signal's handler.
+     *
+     * @param Closure(int): void $receiver
+     */
+    public static function subscribe(int $signal, object $owner, Closure $receiver): void
     {
         $handler = self::$handlers[$signal] ??= static function () use ($signal): void {
-            foreach (self::$receivers[$signal] ?? [] as $reference) {
-                $reference->get()?->__invoke($signal);
+            foreach (self::$receivers[$signal] ?? [] as $each) {
+                $each($signal);
             }
         };
         $current = self::current($signal);
         if ($current !== $handler) {
             self::$earlier[$signal] = $current;
         }
-        self::$receivers[$signal][\spl_object_id($receiver)] = WeakReference::create($receiver);
+        self::$receivers[$signal][\spl_object_id($owner)] = $receiver;
         \pcntl_signal($signal, $handler);
     }
 
     /** After the last receiver the earlier handler returns, unless ours was replaced. True if it has returned. */
-    public static function unsubscribe(int $signal, Closure $receiver): bool
+    public static function unsubscribe(int $signal, object $owner): bool
     {
-        unset(self::$receivers[$signal][\spl_object_id($receiver)]);
+        unset(self::$receivers[$signal][\spl_object_id($owner)]);
         if (self::$receivers[$signal] || self::current($signal) !== self::$handlers[$signal]) {
             return false;
         }
@@ -67,6 +70,7 @@ final class PcntlHandlers
     private static function current(int $signal): mixed
     {
         try {
+            /** @var callable|int */
             return \pcntl_signal_get_handler($signal);
         } catch (\ValueError) {
             // Older versions of pcntl tell nothing of real-time signals.

@@ -36,7 +36,7 @@ final class Signals
     /** Ready while the queue has entries, so that none is stranded when a listener throws. */
     private ?NotifyHandle $waker = null;
 
-    /** What pcntl's handler calls. Null without pcntl. */
+    /** @var ?Closure(int): void what pcntl's handler calls; null without pcntl */
     private ?Closure $receiver = null;
 
     /**
@@ -75,7 +75,7 @@ final class Signals
         $this->watchers[$signal] = null;
         try {
             if ($this->receiver !== null) {
-                PcntlHandlers::subscribe($signal, $this->receiver);
+                PcntlHandlers::subscribe($signal, $this, $this->receiver);
             }
             if ($handle !== null) {
                 $this->watchers[$signal] = $this->context->add($handle, \POLL_EVENT_READ, $this->data);
@@ -95,13 +95,38 @@ final class Signals
         $watcher = $this->watchers[$signal];
         unset($this->watchers[$signal]);
         $watcher?->remove();
-        if ($this->receiver !== null && PcntlHandlers::unsubscribe($signal, $this->receiver) && $watcher !== null) {
+        if ($this->receiver !== null && PcntlHandlers::unsubscribe($signal, $this) && $watcher !== null) {
             // pcntl has also displaced any SignalHandle that the program watches. This puts it back in front.
             try {
                 $this->context->add($watcher->getHandle(), \POLL_EVENT_READ)->remove();
             } catch (\PollException) {
                 // Out of descriptors, in a forked child.
             }
+        }
+    }
+
+    /** As watch(), but a signal that is watched already is taken back from any handler installed since. */
+    public function takeOver(int $signal): void
+    {
+        if (!\array_key_exists($signal, $this->watchers)) {
+            $this->watch($signal);
+        } elseif ($this->receiver !== null) {
+            PcntlHandlers::subscribe($signal, $this, $this->receiver);
+            // The same handle, with the signals that wait in it, goes back in front.
+            if ($watcher = $this->watchers[$signal]) {
+                $this->watchers[$signal] = null;
+                $watcher->remove();
+                $this->watchers[$signal] = $this->context->add($watcher->getHandle(), \POLL_EVENT_READ, $this->data);
+            }
+        }
+    }
+
+    /** Keeps a signal from harming the process. Without pcntl it stays watched, and the loop must pass it over. */
+    public function ignore(int $signal): void
+    {
+        if (PcntlHandlers::isAvailable()) {
+            \pcntl_signal($signal, \SIG_IGN);
+            $this->unwatch($signal);
         }
     }
 
@@ -156,7 +181,7 @@ final class Signals
                 }
                 // For $atOnce too: the loop may be about to block, and a listener may stop it.
                 $waker->notify();
-                $atOnce?->__invoke($signal);
+                $atOnce && $atOnce($signal);
             };
         }
     }
