@@ -129,6 +129,132 @@ final class PollLoopTest extends TestCase
         $loop->run();
     }
 
+    public function testASignalsListenerIsKnownAgainAndCalledInWeakMode()
+    {
+        $loop = new PollLoop();
+        $listener = new class () {
+            public function hear(string $signal)
+            {
+                var_export($signal);
+            }
+        };
+        $loop->addSignal(SIGUSR2, $listener->hear(...));
+        $loop->addSignal(SIGUSR2, $listener->hear(...));
+        $loop->addTimer(0, fn () => $loop->removeSignal(SIGUSR2, $listener->hear(...)));
+        posix_kill(getmypid(), SIGUSR2);
+
+        $this->expectOutputString("'" . SIGUSR2 . "'");
+        $loop->run();
+    }
+
+    public function testAChildThatNeverRunsTheLoopStillHearsItsSignal()
+    {
+        $process = Process::snippet('
+            (new Poll\React\PollLoop())->addSignal(SIGTERM, fn () => print "dropped");
+            ($loop = new Poll\React\PollLoop())->addSignal(SIGTERM, fn () => exit("heard"));
+            if ($child = pcntl_fork()) {
+                pcntl_waitpid($child, $status);
+            } else {
+                posix_kill(getmypid(), SIGTERM);
+                echo "went on";
+            }
+        ');
+
+        self::assertSame('heard', $process->succeed());
+    }
+
+    public function testATickMayRunTheLoop()
+    {
+        $loop = new PollLoop();
+        $loop->futureTick(fn () => [$loop->run(), print 'outer']);
+        $loop->futureTick(fn () => print 'inner ');
+
+        $this->expectOutputString('inner outer');
+        $loop->run();
+    }
+
+    /**
+     * @testWith [true]
+     *           [false]
+     */
+    public function testTheErrorHandlerGetsAClosedStreamOnceAndTheLoopGoesOn($isClosedFirst)
+    {
+        $loop = new PollLoop();
+        $loop->setErrorHandler(function ($error) use (&$messages) {
+            $messages[] = $error->getMessage();
+        });
+        $stream = tmpfile();
+        $isClosedFirst && fclose($stream);
+        $loop->addReadStream($stream, fn () => print 'read');
+        $loop->addWriteStream($stream, fn () => print 'write');
+        $isClosedFirst || fclose($stream);
+        $loop->addTimer(0.005, fn () => print 'went on');
+
+        $this->expectOutputString('went on');
+        $loop->run();
+        self::assertCount(1, $messages);
+        self::assertStringMatchesFormat('Stream #' . (int) $stream . ' was closed%s' . __FILE__ . ':%s', $messages[0]);
+    }
+
+    public function testTheErrorHandlerGetsNoExceptionOfAListenerAndCanBeUnset()
+    {
+        $loop = new PollLoop();
+        $loop->setErrorHandler(fn () => self::fail('The handler ran'));
+        $loop->addWriteStream($stream = tmpfile(), fn () => throw new \DomainException());
+        try {
+            $loop->run();
+        } catch (\DomainException) {
+            $loop->setErrorHandler(null);
+            fclose($stream);
+        }
+
+        $this->expectExceptionMessage('was closed');
+        $loop->run();
+    }
+
+    public function testAHandleKeepsItsFirstListenerAndIsRemovedAfterItsOnlyReport()
+    {
+        $loop = new PollLoop();
+        $loop->addHandle($timer = new \TimerHandle(1), fn () => print 'first');
+        $loop->addHandle($timer, fn () => print 'second');
+
+        $this->expectOutputString('first');
+        $loop->run();
+    }
+
+    public function testADumpTakesEveryKindOfCallable()
+    {
+        $loop = new PollLoop();
+        $magic = new class () {
+            public function __call($name, $arguments)
+            {
+            }
+
+            public function __invoke()
+            {
+            }
+        };
+        $callbacks = ['strlen', [$this, __FUNCTION__], Process::class . '::php', $magic, [$magic, 'any'], 'missing', 7];
+        array_map($loop->futureTick(...), $callbacks);
+
+        self::assertStringMatchesFormat(
+            'strlen|%sPollLoopTest.php:%d|%sProcess.php:%d|%sPollLoopTest.php:%d|class@%a::any|missing|7',
+            implode('|', $loop->__debugInfo()['ticks']),
+        );
+    }
+
+    public function testALoopThatIsDroppedClosesItsStreamsAtOnce()
+    {
+        [$near, $far] = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
+        $loop = new PollLoop();
+        $loop->addReadStream($near, 'fclose');
+        $loop->addSignal(SIGWINCH, 'intval');
+        $loop->addTimer(60, 'is_object');
+        unset($near, $loop);
+
+        self::assertTrue(feof($far));
+    }
+
     public function testWhatIsRefusedDoesNotKeepTheLoopRunning()
     {
         $loop = new PollLoop();
