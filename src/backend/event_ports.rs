@@ -16,6 +16,9 @@ use crate::event::Events;
 pub trait Port: Sized {
     fn create() -> io::Result<Self>;
 
+    /// Readable while the port holds an event.
+    fn descriptor(&self) -> Descriptor;
+
     fn associate(&mut self, descriptor: Descriptor, flags: libc::c_short) -> io::Result<()>;
 
     fn dissociate(&mut self, descriptor: Descriptor) -> io::Result<()>;
@@ -25,17 +28,19 @@ pub trait Port: Sized {
     fn get(&mut self, most: usize, timeout: Option<Duration>, receive: impl FnMut(Descriptor)) -> io::Result<()>;
 }
 
+/// What a descriptor is associated with the port for.
 #[derive(Clone, Copy)]
-struct Watch {
+struct Association {
     token: Token,
     interest: Events,
-    associated: bool,
+    /// False from when it fires until it is renewed.
+    is_armed: bool,
 }
 
 pub struct EventPorts<P> {
     /// `None` only after a failed `reset`.
     port: Option<P>,
-    watches: Table<Option<Watch>>,
+    associations: Table<Option<Association>>,
     watched: usize,
     /// Descriptors whose association the last wait ended.
     fired: Vec<Descriptor>,
@@ -45,7 +50,21 @@ pub struct EventPorts<P> {
 impl<P: Port> EventPorts<P> {
     pub fn new() -> io::Result<Self> {
         let port = Some(P::create()?);
-        Ok(Self { port, watches: Table::default(), watched: 0, fired: Vec::new(), probe: Probe::default() })
+        Ok(Self { port, associations: Table::default(), watched: 0, fired: Vec::new(), probe: Probe::default() })
+    }
+
+    /// Renews the associations that have fired, and reports those that cannot be.
+    fn renew(&mut self, ready: &mut Vec<Event>) -> io::Result<()> {
+        let port = self.port.as_mut().ok_or(io::ErrorKind::NotConnected)?;
+        for descriptor in self.fired.drain(..) {
+            if let Some(association) = self.associations.entry(descriptor).as_mut().filter(|ended| !ended.is_armed) {
+                association.is_armed = port.associate(descriptor, flags_of(association.interest)).is_ok();
+                if !association.is_armed {
+                    ready.push(Event { token: association.token, events: Events::ERROR | Events::LOST });
+                }
+            }
+        }
+        Ok(())
     }
 }
 
@@ -62,38 +81,35 @@ impl<P: Port> Backend for EventPorts<P> {
 
     fn modify(&mut self, descriptor: Descriptor, token: Token, interest: Events) -> io::Result<()> {
         self.port.as_mut().ok_or(io::ErrorKind::NotConnected)?.associate(descriptor, flags_of(interest))?;
-        *self.watches.entry(descriptor) = Some(Watch { token, interest, associated: true });
+        *self.associations.entry(descriptor) = Some(Association { token, interest, is_armed: true });
         Ok(())
     }
 
     fn remove(&mut self, descriptor: Descriptor) -> io::Result<()> {
-        let watch = self.watches.entry(descriptor).take().ok_or(io::ErrorKind::NotFound)?;
+        let association = self.associations.entry(descriptor).take().ok_or(io::ErrorKind::NotFound)?;
         self.watched -= 1;
-        self.port.as_mut().filter(|_| watch.associated).map_or(Ok(()), |port| port.dissociate(descriptor))
+        self.port.as_mut().filter(|_| association.is_armed).map_or(Ok(()), |port| port.dissociate(descriptor))
     }
 
     fn wait(&mut self, ready: &mut Vec<Event>, timeout: Option<Duration>) -> io::Result<()> {
-        let port = self.port.as_mut().ok_or(io::ErrorKind::NotConnected)?;
         let before = ready.len();
-        for descriptor in self.fired.drain(..) {
-            if let Some(watch) = self.watches.entry(descriptor).as_mut().filter(|watch| !watch.associated) {
-                watch.associated = port.associate(descriptor, flags_of(watch.interest)).is_ok();
-                if !watch.associated {
-                    ready.push(Event { token: watch.token, events: Events::ERROR | Events::LOST });
-                }
-            }
-        }
+        self.renew(ready)?;
+        let port = self.port.as_mut().ok_or(io::ErrorKind::NotConnected)?;
         let timeout = if ready.len() > before { Some(Duration::ZERO) } else { timeout };
         self.probe.clear();
         let mut result = port.get(self.watched.max(1), timeout, |descriptor| {
-            if let Some(watch) = self.watches.entry(descriptor) {
-                watch.associated = false;
+            if let Some(association) = self.associations.entry(descriptor) {
+                association.is_armed = false;
                 self.fired.push(descriptor);
-                self.probe.push(descriptor, watch.token, watch.interest);
+                self.probe.push(descriptor, association.token, association.interest);
             }
         });
         if !self.probe.is_empty() {
             result = self.probe.wait(ready, Some(Duration::ZERO)).and(result);
+        }
+        // With nothing to report, the caller may go on to sleep on the port's descriptor.
+        if ready.len() == before {
+            self.renew(ready)?;
         }
         match result {
             Err(error) if error.kind() != io::ErrorKind::TimedOut && ready.len() == before => Err(error),
@@ -107,6 +123,10 @@ impl<P: Port> Backend for EventPorts<P> {
         self.port = None;
         *self = Self::new()?;
         Ok(())
+    }
+
+    fn descriptor(&self) -> Option<Descriptor> {
+        self.port.as_ref().map(P::descriptor)
     }
 }
 
@@ -132,6 +152,10 @@ mod system {
         fn create() -> io::Result<Self> {
             // SAFETY: the call takes no pointer, and its result is a descriptor that nobody else owns.
             Ok(Self { port: unsafe { adopt(libc::port_create())? }, buffer: Vec::new() })
+        }
+
+        fn descriptor(&self) -> Descriptor {
+            self.port.as_raw_fd()
         }
 
         fn associate(&mut self, descriptor: Descriptor, flags: libc::c_short) -> io::Result<()> {

@@ -1,71 +1,48 @@
 //! A kqueue of a source's own. Its descriptor is readable while it holds an event.
 
+use std::io;
 use std::os::fd::RawFd;
-use std::{io, mem, ptr};
+use std::time::Duration;
 
-use crate::backend::check;
-use crate::fork::Lineage;
+use crate::backend::kqueue::sys::{Kevent, Queue, System, blank};
 
-pub struct Kqueue {
-    descriptor: RawFd,
-    lineage: Lineage,
-}
+pub struct Kqueue(System);
 
 impl Kqueue {
     pub fn new() -> io::Result<Self> {
-        // SAFETY: the call takes no argument.
-        let queue = Self { descriptor: check(unsafe { libc::kqueue() })?, lineage: Lineage::current() };
-        // SAFETY: the descriptor is open, and the command takes an integer.
-        check(unsafe { libc::fcntl(queue.descriptor, libc::F_SETFD, libc::FD_CLOEXEC) })?;
-        Ok(queue)
+        System::create().map(Self)
     }
 
     pub fn descriptor(&self) -> RawFd {
-        self.descriptor
+        self.0.descriptor
     }
 
     pub fn watch_exit(&self, pid: libc::pid_t) -> io::Result<()> {
-        let mut change = blank();
-        (change.ident, change.filter, change.fflags) = (pid as _, libc::EVFILT_PROC, libc::NOTE_EXIT);
-        self.add(change)
+        self.add(Kevent { ident: pid as _, filter: libc::EVFILT_PROC, fflags: libc::NOTE_EXIT, ..blank() })
     }
 
     /// Lasts until the file is closed.
     pub fn watch_file(&self, file: RawFd) -> io::Result<()> {
-        let mut change = blank();
-        (change.ident, change.filter) = (file as _, libc::EVFILT_VNODE);
-        change.fflags =
-            libc::NOTE_WRITE | libc::NOTE_EXTEND | libc::NOTE_ATTRIB | libc::NOTE_DELETE | libc::NOTE_RENAME;
-        self.add(change)
+        let fflags = libc::NOTE_WRITE | libc::NOTE_EXTEND | libc::NOTE_ATTRIB | libc::NOTE_DELETE | libc::NOTE_RENAME;
+        self.add(Kevent { ident: file as _, filter: libc::EVFILT_VNODE, fflags, ..blank() })
     }
 
-    fn add(&self, mut change: libc::kevent) -> io::Result<()> {
-        change.flags = libc::EV_ADD | libc::EV_CLEAR;
-        // SAFETY: one change is read, and no event is written.
-        check(unsafe { libc::kevent(self.descriptor, &change, 1, ptr::null_mut(), 0, ptr::null()) }).map(drop)
+    fn add(&self, change: Kevent) -> io::Result<()> {
+        self.0.call(&[Kevent { flags: libc::EV_ADD | libc::EV_CLEAR, ..change }], &mut [], None).map(drop)
+    }
+
+    /// Takes the events of up to `most` files, and gives those files.
+    pub fn take_stirred(&self, most: usize) -> Vec<RawFd> {
+        let next = |_| {
+            let mut events = [blank()];
+            let count = self.0.call(&[], &mut events, Some(Duration::ZERO));
+            matches!(count, Ok(1)).then(|| events[0].ident as RawFd)
+        };
+        (0..most).map_while(next).collect()
     }
 
     /// Discards up to `most` events, and says whether there was one.
     pub fn discard(&self, most: usize) -> bool {
-        // SAFETY: all zeroes is a timeout of no time.
-        let at_once: libc::timespec = unsafe { mem::zeroed() };
-        // SAFETY: no change is read, and at most one event is written.
-        let next = |_: &usize| unsafe { libc::kevent(self.descriptor, ptr::null(), 0, &mut blank(), 1, &at_once) } > 0;
-        (0..most).take_while(next).count() > 0
+        !self.take_stirred(most).is_empty()
     }
-}
-
-impl Drop for Kqueue {
-    fn drop(&mut self) {
-        // A child inherits no kqueue, so there the number may be something else's by now.
-        if !self.lineage.is_inherited() {
-            // SAFETY: the descriptor is this value's own.
-            unsafe { libc::close(self.descriptor) };
-        }
-    }
-}
-
-fn blank() -> libc::kevent {
-    // SAFETY: an event holds only numbers and a nullable pointer.
-    unsafe { mem::zeroed() }
 }

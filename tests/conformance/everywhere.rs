@@ -1,7 +1,7 @@
 //! What every backend does.
 
 use std::io::{ErrorKind, Read, Write};
-use std::net::{Ipv4Addr, SocketAddr, TcpStream, UdpSocket};
+use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpStream, UdpSocket};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -11,6 +11,7 @@ use poll::event::Events;
 use poll::reactor::Target;
 use socket2::{Domain, SockRef, Socket, Type};
 
+pub(crate) use crate::check;
 use crate::support::*;
 
 pub fn an_idle_socket_is_not_reported(rig: &mut Rig) {
@@ -204,6 +205,46 @@ pub fn a_half_close_is_readable_and_no_hangup(rig: &mut Rig) {
     rig.expect(&[(token, expected)]);
 }
 
+/// A client sends its request, ends its sending and awaits the reply.
+pub fn a_half_close_leaves_room_for_the_reply(rig: &mut Rig) {
+    let connection = Connection::new();
+    connection.half_close();
+    let token = rig.add(&connection.near, READ);
+    for interest in [READ | WRITE, WRITE] {
+        rig.modify(token, interest);
+        // WSAPoll has one flag for both, and only a reader can tell.
+        let unsure = if rig.reactor.kind() == Kind::WsaPoll && interest == WRITE { HUP } else { Events::empty() };
+        rig.expect(&[(token, interest | unsure)]);
+        rig.expect(&[(token, interest | unsure)]);
+    }
+}
+
+pub fn an_end_to_sending_is_no_hangup(rig: &mut Rig) {
+    let connection = Connection::with_byte();
+    connection.near.shutdown(Shutdown::Write).unwrap();
+    let token = rig.add(&connection.near, READ | WRITE);
+    for _ in 0..2 {
+        assert_eq!(rig.events_of(token) - WRITE, READ);
+    }
+}
+
+/// What a limit holds back is checked again by poll(2), whatever the backend.
+pub fn a_limit_changes_no_event(rig: &mut Rig) {
+    let half_closed = [(); 2].map(|()| Connection::new());
+    half_closed.iter().for_each(Connection::half_close);
+    let reset = [(); 2].map(|()| Connection::new().reset());
+    let mut expected = Vec::new();
+    for near in &reset {
+        let token = rig.add(near, READ | ONESHOT);
+        rig.expect(&[(token, READ | ERROR | HUP)]);
+        expected.push((token, READ | ERROR | HUP));
+    }
+    expected.iter().for_each(|&(token, _)| rig.modify(token, READ));
+    expected.extend(half_closed.iter().map(|connection| (rig.add(&connection.near, READ | WRITE), READ | WRITE)));
+    let reports = expected.iter().flat_map(|_| rig.wait(Some(PATIENCE), 1)).collect();
+    assert_eq!(sorted(reports), sorted(expected));
+}
+
 pub fn a_reset_is_an_error_and_a_hangup(rig: &mut Rig) {
     let connection = Connection::new();
     let token = rig.add(&connection.near, READ);
@@ -227,6 +268,22 @@ pub fn asking_for_hangup_alone_ignores_data(rig: &mut Rig) {
     for _ in 0..3 {
         assert_eq!(rig.events_of(token) - ERROR, HUP);
     }
+}
+
+pub fn a_hangup_wakes_who_asks_for_nothing_else(rig: &mut Rig) {
+    let connection = Connection::with_byte();
+    let token = rig.add(&connection.near, HUP);
+    rig.expect_quiet();
+    let start = Instant::now();
+    let _near = thread::scope(|scope| {
+        let resetting = scope.spawn(|| {
+            thread::sleep(Duration::from_millis(10));
+            connection.reset()
+        });
+        assert_eq!(rig.events_of(token) - ERROR, HUP);
+        resetting.join()
+    });
+    assert!(start.elapsed() < PATIENCE, "only the timeout ended the wait");
 }
 
 pub fn a_listener_is_readable_until_it_accepts(rig: &mut Rig) {

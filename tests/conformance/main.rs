@@ -2,6 +2,8 @@
 //! Linux over a stand-in for those it lacks.
 
 mod everywhere;
+#[cfg(unix)]
+mod nesting;
 #[cfg(target_os = "linux")]
 mod stand_in;
 #[path = "../support/mod.rs"]
@@ -11,18 +13,25 @@ mod unix;
 
 use std::sync::{PoisonError, RwLock};
 
-use ::poll::backend::{Backend, Kind};
-use ::poll::reactor::Target;
+use ::poll::backend::{Backend, Kind, Probe};
+use ::poll::reactor::{Reactor, Target};
 use support::Rig;
 
 /// A fork, or a close that frees a number, would disturb the tests in other threads.
 static DESCRIPTORS: RwLock<()> = RwLock::new(());
 
+/// A backend, and an empty list for the poll(2) of the same system.
+type Subject = (Box<dyn Backend>, Probe);
+
+fn rig((backend, probe): Subject, target: fn(::poll::backend::Descriptor) -> Target) -> Rig {
+    Rig { reactor: Reactor::with_probe(backend, probe), target }
+}
+
 /// Runs a behaviour with changes that reach the backend at once, and with changes that wait.
-fn check(open: fn() -> Box<dyn Backend>, behaviour: fn(&mut Rig)) {
+fn check(open: fn() -> Subject, behaviour: fn(&mut Rig)) {
     for target in [Target::Foreign, Target::Pollable] {
         println!("with targets like {:?}", target(0));
-        behaviour(&mut Rig::new(open(), target));
+        behaviour(&mut rig(open(), target));
     }
 }
 
@@ -31,7 +40,7 @@ macro_rules! tests {
         #[test]
         fn $behaviour() {
             let _guard = crate::DESCRIPTORS.$lock().unwrap_or_else(crate::PoisonError::into_inner);
-            crate::check(|| $open, crate::$module::$behaviour);
+            crate::$module::check(|| $open, crate::$module::$behaviour);
         }
     )*};
 }
@@ -55,9 +64,13 @@ macro_rules! suite {
             a_limit_loses_no_one_shot_or_edge
             a_limit_starves_nobody
             a_half_close_is_readable_and_no_hangup
+            a_half_close_leaves_room_for_the_reply
+            an_end_to_sending_is_no_hangup
+            a_limit_changes_no_event
             a_reset_is_an_error_and_a_hangup
             a_wait_leaves_the_error_for_the_reader
             asking_for_hangup_alone_ignores_data
+            a_hangup_wakes_who_asks_for_nothing_else
             a_listener_is_readable_until_it_accepts
             a_connect_ends_as_writable
             a_refused_connect_is_an_error
@@ -77,19 +90,39 @@ macro_rules! suite {
         tests! { $open, read, unix:
             a_pipe_without_a_writer_hangs_up
             a_pipe_without_a_reader_is_an_error
+            a_named_pipe_reports_its_end
+            a_named_pipe_is_ready_only_as_it_was_opened
+            a_named_pipe_tells_either_end_of_a_hangup
+            a_borrowed_descriptor_is_served_beside_the_others
             a_closed_local_socket_hangs_up
             the_null_device_is_always_ready
+            the_null_device_is_ready_after_a_pause
             a_signal_ends_the_wait
+        }
+        tests! { $open, read, nesting:
+            a_descriptor_listed_twice_is_answered_twice
+            the_backends_descriptor_tells_when_to_wait
         }
         tests! { $open, write, unix:
             a_reused_number_reports_only_its_new_socket
             a_child_and_its_parent_do_not_share_changes
+            the_controlling_terminal_is_readable_after_a_line
         }
     };
 }
 
-fn native(kind: Kind) -> Box<dyn Backend> {
-    kind.open().expect("this system has the backend").unwrap()
+/// The system that this test runs on, or that its stand-in imitates.
+#[cfg(unix)]
+fn system() -> &'static str {
+    #[cfg(target_os = "linux")]
+    if let Some(system) = stand_in::bsd::IMITATED.get() {
+        return system.name();
+    }
+    std::env::consts::OS
+}
+
+fn native(kind: Kind) -> Subject {
+    (kind.open().expect("this system has the backend").unwrap(), Probe::default())
 }
 
 #[test]
@@ -111,16 +144,31 @@ mod epoll {
     suite!(crate::native(crate::Kind::Epoll), unix);
 }
 
+/// The suite over the stand-in for each system that has kqueue.
+#[cfg(target_os = "linux")]
+macro_rules! suites {
+    ($stand_in:ident) => {
+        suites!($stand_in: freebsd FreeBsd, macos MacOs, netbsd NetBsd, openbsd OpenBsd);
+    };
+    ($stand_in:ident: $($module:ident $system:ident),*) => {$(
+        mod $module {
+            suite!(crate::stand_in::$stand_in::open::<crate::stand_in::bsd::$system>(), unix);
+        }
+    )*};
+}
+
 #[cfg(unix)]
 mod poll {
     suite!(crate::native(crate::Kind::Poll), unix);
+    #[cfg(target_os = "linux")]
+    suites!(bsd_poll);
 }
 
 mod kqueue {
     #[cfg(kqueue)]
     suite!(crate::native(crate::Kind::Kqueue), unix);
     #[cfg(all(target_os = "linux", not(libkqueue)))]
-    suite!(crate::stand_in::kqueue::open(), unix);
+    suites!(kqueue);
     #[cfg(libkqueue)]
     suite!(crate::stand_in::libkqueue::open(), unix);
 }

@@ -4,24 +4,25 @@
 //! Changes travel with the next waiting call and cost none of their own. So the queue is not
 //! nestable: its descriptor knows nothing of them until then.
 
+mod refusal;
+mod registration;
 pub mod sys;
-mod watch;
 
 use std::io;
 use std::time::Duration;
 
+use self::refusal::Refusal;
+use self::registration::{Registration, is_deletion};
 use self::sys::{EV_EOF, EV_ERROR, EVFILT_READ, Kevent, Queue};
-use self::watch::{Watch, is_deletion};
+use super::poll::is_pipe;
 use super::table::Table;
 use super::{Backend, Descriptor, Event, Kind, Probe, Token};
 use crate::event::Events;
-use crate::fork::Lineage;
 
 pub struct Kqueue<Q: Queue> {
     /// `None` only after a failed `reset`.
     queue: Option<Q>,
-    lineage: Lineage,
-    watches: Table<Watch>,
+    registrations: Table<Registration>,
     watched: usize,
     /// Descriptors whose filters may not match their interest.
     changed: Vec<Descriptor>,
@@ -38,32 +39,23 @@ impl<Q: Queue> Kqueue<Q> {
     pub fn new() -> io::Result<Self> {
         Ok(Self {
             queue: Some(Q::create()?),
-            lineage: Lineage::current(),
-            watches: Table::default(),
+            registrations: Table::default(),
             watched: 0,
             changed: Vec::new(),
             changes: Vec::new(),
             buffer: Vec::new(),
             found: Vec::new(),
-            ended: Probe::default(),
+            ended: Q::probe(),
         })
     }
 
-    fn close(&mut self) {
-        let queue = self.queue.take();
-        // A child does not inherit the queue, and by now the number may be another file's.
-        if self.lineage.is_inherited() {
-            std::mem::forget(queue);
-        }
-    }
-
-    /// The watch, which the next wait will bring the queue in step with.
-    fn change(&mut self, descriptor: Descriptor) -> &mut Watch {
-        let watch = self.watches.entry(descriptor);
-        if !std::mem::replace(&mut watch.changed, true) {
+    /// The registration, which the next wait will bring the queue in step with.
+    fn change(&mut self, descriptor: Descriptor) -> &mut Registration {
+        let registration = self.registrations.entry(descriptor);
+        if !std::mem::replace(&mut registration.changed, true) {
             self.changed.push(descriptor);
         }
-        watch
+        registration
     }
 
     /// Makes the changes and takes in the answers. Returns false if a change failed, since the
@@ -71,9 +63,9 @@ impl<Q: Queue> Kqueue<Q> {
     fn exchange(&mut self, timeout: Option<Duration>) -> io::Result<bool> {
         self.changes.clear();
         for descriptor in self.changed.drain(..) {
-            let watch = self.watches.entry(descriptor);
-            watch.changed = false;
-            watch.write_changes(descriptor, &mut self.changes);
+            let registration = self.registrations.entry(descriptor);
+            registration.changed = false;
+            registration.write_changes::<Q>(descriptor, &mut self.changes);
         }
         let room = self.changes.len().max(2 * self.watched).max(1);
         if self.buffer.len() < room {
@@ -99,14 +91,15 @@ impl<Q: Queue> Kqueue<Q> {
 
     fn take_event(&mut self, event: &Kevent) {
         let descriptor = event.ident as Descriptor;
-        let mut events = if event.filter == EVFILT_READ { Events::READ } else { Events::WRITE };
+        let mut events = direction(event);
         if event.flags & EV_EOF != 0 {
-            if event.fflags == 0 {
-                // Asked about reading, macOS calls a half-close a hang-up.
-                self.ended.push(descriptor, Token::from_bits(descriptor as u64), Events::WRITE);
-            } else {
+            if event.fflags != 0 {
                 // The flags hold the socket's error.
                 events |= Events::UNASKED;
+            } else if events == Events::WRITE && is_pipe(descriptor) {
+                events |= Events::ERROR;
+            } else {
+                self.ended.push(descriptor, Token::from_bits(descriptor as u64), Events::UNASKED);
             }
         }
         self.note(descriptor, events);
@@ -114,26 +107,28 @@ impl<Q: Queue> Kqueue<Q> {
 
     fn take_refusal(&mut self, change: &Kevent) {
         let descriptor = change.ident as Descriptor;
-        let watch = self.watches.entry(descriptor);
-        watch.refused(change);
-        // Some kernels take no filter on a pipe whose reader has gone. Asking again keeps that level.
-        if change.data as libc::c_int == libc::EPIPE {
-            if !watch.interest.contains(Events::EDGE) {
-                self.change(descriptor);
-            }
-            self.note(descriptor, Events::WRITE | Events::ERROR);
-        } else {
-            self.note(descriptor, Events::ERROR | Events::LOST);
+        let registration = self.registrations.entry(descriptor);
+        registration.refused(change);
+        let lasting = match Refusal::of(change, change.data as libc::c_int) {
+            Refusal::BrokenPipe => Events::WRITE | Events::ERROR,
+            Refusal::NeverBlocks => direction(change),
+            Refusal::WrongDirection => return,
+            Refusal::Failure => return self.note(descriptor, Events::ERROR | Events::LOST),
+        };
+        // With no filter to report it again, being refused again keeps it level.
+        if !registration.interest.contains(Events::EDGE) {
+            self.change(descriptor);
         }
+        self.note(descriptor, lasting);
     }
 
     fn note(&mut self, descriptor: Descriptor, events: Events) {
-        let watch = self.watches.entry(descriptor);
-        let events = events & (watch.interest | Events::UNASKED | Events::LOST);
-        if watch.found.is_empty() && !events.is_empty() {
+        let registration = self.registrations.entry(descriptor);
+        let events = events & (registration.interest | Events::UNASKED | Events::LOST);
+        if registration.found.is_empty() && !events.is_empty() {
             self.found.push(descriptor);
         }
-        watch.found |= events;
+        registration.found |= events;
     }
 
     /// `EV_EOF` is for one direction, and a hang-up is for both. poll(2) can tell.
@@ -151,14 +146,17 @@ impl<Q: Queue> Kqueue<Q> {
     /// Makes one descriptor's changes now. With no room for events, a failure is the call's own.
     fn submit(&mut self, descriptor: Descriptor) -> io::Result<()> {
         let queue = self.queue.as_mut().ok_or(io::ErrorKind::NotConnected)?;
-        let watch = self.watches.entry(descriptor);
+        let registration = self.registrations.entry(descriptor);
         self.changes.clear();
-        watch.write_changes(descriptor, &mut self.changes);
+        registration.write_changes::<Q>(descriptor, &mut self.changes);
         for change in &self.changes {
-            match queue.kevent(&[*change], &mut [], Some(Duration::ZERO)) {
-                Err(error) if error.raw_os_error() == Some(libc::EPIPE) => watch.refused(change),
-                Err(error) if !is_deletion(change) => return Err(error),
-                _ => {}
+            let result = queue.kevent(&[*change], &mut [], Some(Duration::ZERO));
+            let Some(error) = result.err().filter(|_| !is_deletion(change)) else { continue };
+            match Refusal::of(change, error.raw_os_error().unwrap_or(0)) {
+                // The next wait asks again, and reports what that means.
+                Refusal::BrokenPipe | Refusal::WrongDirection => registration.refused(change),
+                Refusal::NeverBlocks => return Err(io::ErrorKind::Unsupported.into()),
+                Refusal::Failure => return Err(error),
             }
         }
         Ok(())
@@ -177,21 +175,16 @@ impl<Q: Queue> Backend for Kqueue<Q> {
 
     fn add_now(&mut self, descriptor: Descriptor, token: Token, interest: Events) -> io::Result<()> {
         self.add(descriptor, token, interest)?;
-        let Err(error) = self.submit(descriptor) else { return Ok(()) };
-        self.remove(descriptor)?;
-        let has_no_filter = matches!(error.raw_os_error(), Some(libc::EINVAL | libc::ENODEV | libc::EOPNOTSUPP));
-        // macOS has none for /dev/tty either, and that does block.
-        // SAFETY: isatty takes any number.
-        Err(if has_no_filter && unsafe { libc::isatty(descriptor) } == 0 {
-            io::ErrorKind::Unsupported.into()
-        } else {
-            error
-        })
+        self.submit(descriptor).or_else(|error| self.remove(descriptor).and(Err(error)))
+    }
+
+    fn is_blind_to(&self, descriptor: Descriptor) -> bool {
+        Q::is_blind_to(descriptor)
     }
 
     fn modify(&mut self, descriptor: Descriptor, token: Token, interest: Events) -> io::Result<()> {
-        let watch = self.change(descriptor);
-        (watch.token, watch.interest) = (Some(token), interest);
+        let registration = self.change(descriptor);
+        (registration.token, registration.interest) = (Some(token), interest);
         Ok(())
     }
 
@@ -216,11 +209,11 @@ impl<Q: Queue> Backend for Kqueue<Q> {
         }
         for position in 0..self.found.len() {
             let descriptor = self.found[position];
-            let watch = self.watches.entry(descriptor);
-            let events = std::mem::take(&mut watch.found);
-            ready.extend(watch.token.map(|token| Event { token, events }));
+            let registration = self.registrations.entry(descriptor);
+            let events = std::mem::take(&mut registration.found);
+            ready.extend(registration.token.map(|token| Event { token, events }));
             // Its filter is edge-triggered, and a new one reports afresh.
-            if watch.is_for_hangup_alone() && !watch.interest.contains(Events::EDGE) {
+            if registration.is_for_hangup_alone() && !registration.interest.contains(Events::EDGE) {
                 self.change(descriptor);
             }
             // Edges are not reported twice, so they come before an error.
@@ -232,7 +225,7 @@ impl<Q: Queue> Backend for Kqueue<Q> {
 
     fn reset(&mut self) -> io::Result<()> {
         // Closing first frees the descriptor that a process at its limit needs.
-        self.close();
+        self.queue = None;
         *self = Self::new()?;
         Ok(())
     }
@@ -242,8 +235,6 @@ impl<Q: Queue> Backend for Kqueue<Q> {
     }
 }
 
-impl<Q: Queue> Drop for Kqueue<Q> {
-    fn drop(&mut self) {
-        self.close();
-    }
+fn direction(filter: &Kevent) -> Events {
+    if filter.filter == EVFILT_READ { Events::READ } else { Events::WRITE }
 }

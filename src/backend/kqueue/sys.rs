@@ -4,22 +4,41 @@
 use std::io;
 use std::time::Duration;
 
-#[cfg(kqueue)]
-pub use libc::{EV_ADD, EV_CLEAR, EV_DELETE, EV_EOF, EV_ERROR, EVFILT_READ, EVFILT_WRITE, kevent as Kevent};
+use crate::backend::{Descriptor, Probe};
 
+#[cfg(kqueue)]
+pub use libc::{
+    EV_ADD, EV_CLEAR, EV_DELETE, EV_EOF, EV_ERROR, EVFILT_READ, EVFILT_WRITE, NOTE_LOWAT, kevent as Kevent,
+};
+
+#[cfg(kqueue)]
+pub use self::system::System;
 #[cfg(not(kqueue))]
 pub use self::types::*;
 
-/// The calls on a queue. Dropping it closes its descriptor.
+/// The calls on a queue. Dropping it closes its descriptor, except in a forked child, which has none.
 pub trait Queue: Sized {
+    /// macOS takes a filter on most devices, `/dev/tty` among them, only with `NOTE_LOWAT`.
+    const NEEDS_LOW_WATER: bool = cfg!(target_os = "macos");
+
     fn create() -> io::Result<Self>;
 
     /// Returns how many of `events` it has filled.
     fn kevent(&mut self, changes: &[Kevent], events: &mut [Kevent], timeout: Option<Duration>) -> io::Result<usize>;
 
-    /// Readable while the queue holds an event. Only the kernel's queue has one.
-    fn descriptor(&self) -> Option<crate::backend::Descriptor> {
+    /// Readable while the queue holds an event. A stand-in may have none.
+    fn descriptor(&self) -> Option<Descriptor> {
         None
+    }
+
+    /// As [`crate::backend::Backend::is_blind_to`].
+    fn is_blind_to(_descriptor: Descriptor) -> bool {
+        false
+    }
+
+    /// An empty list for the same system's poll(2).
+    fn probe() -> Probe {
+        Probe::default()
     }
 }
 
@@ -38,6 +57,7 @@ mod types {
     pub const EV_CLEAR: u16 = 0x20;
     pub const EV_ERROR: u16 = 0x4000;
     pub const EV_EOF: u16 = 0x8000;
+    pub const NOTE_LOWAT: u32 = 0x1;
 
     #[repr(C)]
     #[derive(Clone, Copy, Debug)]
@@ -52,27 +72,72 @@ mod types {
 }
 
 #[cfg(kqueue)]
-pub struct System(std::os::fd::OwnedFd);
+mod system {
+    use std::os::fd::{IntoRawFd, RawFd};
+    use std::time::Duration;
+    use std::{io, ptr};
 
-#[cfg(kqueue)]
-impl Queue for System {
-    fn create() -> io::Result<Self> {
-        // SAFETY: the call takes no pointer, and its result is a descriptor that nobody else owns.
-        unsafe { crate::backend::adopt(libc::kqueue()) }.map(Self)
+    use super::{Kevent, Queue};
+    use crate::backend::{adopt, check, timespec};
+    use crate::fork::Lineage;
+
+    /// The kernel's queue.
+    pub struct System {
+        pub(crate) descriptor: RawFd,
+        lineage: Lineage,
     }
 
-    fn kevent(&mut self, changes: &[Kevent], events: &mut [Kevent], timeout: Option<Duration>) -> io::Result<usize> {
-        let queue = std::os::fd::AsRawFd::as_raw_fd(&self.0);
-        let timeout = timeout.map(crate::backend::timespec);
-        let timeout = timeout.as_ref().map_or(std::ptr::null(), std::ptr::from_ref);
-        // SAFETY: the counts are those of the slices, and the timeout outlives the call.
-        let count = unsafe {
-            libc::kevent(queue, changes.as_ptr(), changes.len() as _, events.as_mut_ptr(), events.len() as _, timeout)
-        };
-        crate::backend::check(count).map(|count| count as usize)
+    impl System {
+        /// As [`Queue::kevent`].
+        pub fn call(&self, changes: &[Kevent], events: &mut [Kevent], timeout: Option<Duration>) -> io::Result<usize> {
+            let timeout = timeout.map(timespec);
+            let timeout = timeout.as_ref().map_or(ptr::null(), ptr::from_ref);
+            let (change_count, room) = (changes.len() as _, events.len() as _);
+            // SAFETY: the counts are those of the slices, and the timeout outlives the call.
+            let count = unsafe {
+                libc::kevent(self.descriptor, changes.as_ptr(), change_count, events.as_mut_ptr(), room, timeout)
+            };
+            check(count).map(|count| count as usize)
+        }
     }
 
-    fn descriptor(&self) -> Option<crate::backend::Descriptor> {
-        Some(std::os::fd::AsRawFd::as_raw_fd(&self.0))
+    impl Queue for System {
+        fn create() -> io::Result<Self> {
+            // SAFETY: the call takes no pointer, and its result is a descriptor that nobody else owns.
+            let descriptor = unsafe { adopt(libc::kqueue()) }?.into_raw_fd();
+            Ok(Self { descriptor, lineage: Lineage::current() })
+        }
+
+        fn kevent(
+            &mut self,
+            changes: &[Kevent],
+            events: &mut [Kevent],
+            timeout: Option<Duration>,
+        ) -> io::Result<usize> {
+            self.call(changes, events, timeout)
+        }
+
+        fn descriptor(&self) -> Option<RawFd> {
+            Some(self.descriptor)
+        }
+
+        /// The filters on a named pipe only count its bytes, so none reports its end.
+        #[cfg(target_os = "macos")]
+        fn is_blind_to(descriptor: RawFd) -> bool {
+            use crate::backend::poll::bsd;
+            use crate::backend::poll::macos::MacCalls;
+
+            bsd::System::is_named_pipe(descriptor)
+        }
+    }
+
+    impl Drop for System {
+        fn drop(&mut self) {
+            // A child inherits no kqueue, so there the number may be something else's by now.
+            if !self.lineage.is_inherited() {
+                // SAFETY: the descriptor is this value's own.
+                unsafe { libc::close(self.descriptor) };
+            }
+        }
     }
 }

@@ -2,18 +2,19 @@
 
 use std::io;
 use std::mem::ManuallyDrop;
-use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
 
 use poll::backend::event_ports::{EventPorts, Port};
-use poll::backend::{Backend, Descriptor};
+use poll::backend::{Descriptor, Probe};
 use poll::fork::Lineage;
 use polling::{Event, Events, Poller};
+use rustix::event::{EventfdFlags, epoll, eventfd};
 
 use super::poll_all;
 
-pub fn open() -> Box<dyn Backend> {
-    Box::new(EventPorts::<StandIn>::new().unwrap())
+pub fn open() -> crate::Subject {
+    (Box::new(EventPorts::<StandIn>::new().unwrap()), Probe::default())
 }
 
 struct StandIn {
@@ -21,6 +22,10 @@ struct StandIn {
     owner: Lineage,
     /// Events that were sent to the port. They are not checked again when they are retrieved.
     queue: Vec<Descriptor>,
+    /// An eventfd that is readable while that queue is not empty.
+    is_queued: OwnedFd,
+    /// An epoll set of that and the poller.
+    port: OwnedFd,
 }
 
 impl StandIn {
@@ -32,7 +37,12 @@ impl StandIn {
             self.queue.push(descriptor);
             self.forget(descriptor)?;
         }
-        Ok(())
+        self.show_queue()
+    }
+
+    fn show_queue(&self) -> io::Result<()> {
+        let _ = rustix::io::read(&self.is_queued, &mut [0; 8]);
+        Ok(rustix::io::write(&self.is_queued, &(self.queue.len() as u64).to_ne_bytes()).map(drop)?)
     }
 
     fn forget(&self, descriptor: Descriptor) -> io::Result<()> {
@@ -43,7 +53,17 @@ impl StandIn {
 
 impl Port for StandIn {
     fn create() -> io::Result<Self> {
-        Ok(Self { poller: ManuallyDrop::new(Poller::new()?), owner: Lineage::current(), queue: Vec::new() })
+        let poller = ManuallyDrop::new(Poller::new()?);
+        let is_queued = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?;
+        let port = epoll::create(epoll::CreateFlags::CLOEXEC)?;
+        for part in [poller.as_fd(), is_queued.as_fd()] {
+            epoll::add(&port, part, epoll::EventData::new_u64(0), epoll::EventFlags::IN)?;
+        }
+        Ok(Self { poller, owner: Lineage::current(), queue: Vec::new(), is_queued, port })
+    }
+
+    fn descriptor(&self) -> Descriptor {
+        self.port.as_raw_fd()
     }
 
     fn associate(&mut self, descriptor: Descriptor, flags: i16) -> io::Result<()> {
@@ -54,8 +74,8 @@ impl Port for StandIn {
         match unsafe { self.poller.add(descriptor, interest) } {
             // A port takes whatever poll(2) takes.
             Err(error) if error.raw_os_error() == Some(libc::EPERM) => {
-                self.queue.push(descriptor);
-                Ok(())
+                self.queue.extend((interest.readable || interest.writable).then_some(descriptor));
+                self.show_queue()
             }
             result => result.and_then(|()| self.collect()),
         }
@@ -64,7 +84,7 @@ impl Port for StandIn {
     fn dissociate(&mut self, descriptor: Descriptor) -> io::Result<()> {
         assert!(!self.owner.is_inherited(), "a child changed its parent's port");
         let queued = self.queue.extract_if(.., |queued| *queued == descriptor).count();
-        if queued > 0 { Ok(()) } else { self.forget(descriptor) }
+        if queued > 0 { self.show_queue() } else { self.forget(descriptor) }
     }
 
     fn get(&mut self, most: usize, timeout: Option<Duration>, receive: impl FnMut(Descriptor)) -> io::Result<()> {
@@ -82,6 +102,7 @@ impl Port for StandIn {
             self.collect()?;
         }
         self.queue.drain(..most.min(self.queue.len())).for_each(receive);
+        self.show_queue()?;
         // The manual allows a timeout to come with events.
         if timeout == Some(Duration::ZERO) { Err(io::ErrorKind::TimedOut.into()) } else { Ok(()) }
     }

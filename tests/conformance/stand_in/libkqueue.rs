@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use poll::backend::kqueue::Kqueue;
 use poll::backend::kqueue::sys::{Kevent, Queue};
-use poll::backend::{Backend, timespec};
+use poll::backend::{Probe, timespec};
 
 #[link(name = "kqueue")]
 unsafe extern "C" {
@@ -20,8 +20,8 @@ unsafe extern "C" {
     ) -> i32;
 }
 
-pub fn open() -> Box<dyn Backend> {
-    Box::new(Kqueue::<Library>::new().unwrap())
+pub fn open() -> crate::Subject {
+    (Box::new(Kqueue::<Library>::new().unwrap()), Probe::default())
 }
 
 /// Never closed: the library would clean up in a thread of its own, while the next test runs.
@@ -37,5 +37,9 @@ impl Queue for Library {
         // SAFETY: the counts are those of the slices.
         let filled = unsafe { kevent(self.0, changes.as_ptr(), count, events.as_mut_ptr(), room, timeout.as_ref()) };
         usize::try_from(filled).map_err(|_| io::Error::last_os_error())
+    }
+
+    fn descriptor(&self) -> Option<i32> {
+        Some(self.0)
     }
 }

@@ -1,5 +1,7 @@
-//! Other systems' calls, made of Linux's after their manual pages. The backends run unchanged on top.
+//! Other systems' calls, made of Linux's after their manual pages and sources. The backends run unchanged on top.
 
+pub mod bsd;
+pub mod bsd_poll;
 pub mod event_ports;
 pub mod kqueue;
 #[cfg(libkqueue)]

@@ -4,14 +4,14 @@ use std::io;
 use std::time::Duration;
 
 use poll::backend::wsapoll::{POLLERR, POLLHUP, POLLNVAL, POLLRDNORM, POLLWRNORM, PollFd, Winsock, WsaPoll};
-use poll::backend::{Backend, Descriptor};
+use poll::backend::{Descriptor, Probe};
 
 use super::{file_type, poll_all};
 
 const WSAEINVAL: i32 = 10022;
 
-pub fn open() -> Box<dyn Backend> {
-    Box::new(WsaPoll::<StandIn>::default())
+pub fn open() -> crate::Subject {
+    (Box::new(WsaPoll::<StandIn>::default()), Probe::default())
 }
 
 struct StandIn;
@@ -50,10 +50,10 @@ impl Winsock for StandIn {
 
 #[test]
 fn a_pipe_is_refused_by_name() {
-    use crate::support::{READ, Rig, descriptor};
+    use crate::support::{READ, descriptor};
 
     let (reader, _writer) = io::pipe().unwrap();
-    let error = Rig::new(open(), poll::reactor::Target::Announced).try_add(descriptor(&reader), READ).unwrap_err();
+    let error = crate::rig(open(), poll::reactor::Target::Announced).try_add(descriptor(&reader), READ).unwrap_err();
     assert_eq!(error.code(), poll::error::Code::Invalid);
     assert!(error.to_string().contains("not an open socket"), "{error}");
 }

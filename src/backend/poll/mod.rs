@@ -1,4 +1,8 @@
-//! POSIX's poll(2).
+//! POSIX's poll(2). The submodules mend other systems' versions, and are built on Linux to be tested there.
+
+pub mod bsd;
+#[cfg(any(target_os = "macos", target_os = "linux"))]
+pub mod macos;
 
 use std::io;
 use std::time::Duration;
@@ -53,24 +57,39 @@ impl ListCall for PollCall {
 
     #[inline]
     fn call(entries: &mut [libc::pollfd], timeout: Option<Duration>) -> io::Result<usize> {
-        let (count, entries) = (entries.len() as libc::nfds_t, entries.as_mut_ptr());
-        let result = match timeout {
-            #[cfg(any(target_os = "linux", target_os = "android"))]
-            Some(timeout) if timeout.subsec_nanos() % 1_000_000 != 0 => {
-                // SAFETY: `entries` has `count` entries, and the timeout outlives the call.
-                unsafe { libc::ppoll(entries, count, &super::timespec(timeout), std::ptr::null()) }
-            }
-            // SAFETY: `entries` has `count` entries.
-            _ => unsafe { libc::poll(entries, count, milliseconds(timeout)) },
-        };
-        check(result).map(|answered| answered as usize).map_err(|error| match error.raw_os_error() {
-            Some(libc::EINVAL) => io::Error::new(error.kind(), "there are more watchers than `ulimit -n`; raise it"),
-            _ => error,
-        })
+        #[cfg(target_os = "macos")]
+        return bsd::poll::<macos::OverSelect<bsd::System>>(entries, timeout);
+        #[cfg(all(kqueue, not(target_os = "macos")))]
+        return bsd::poll::<bsd::System>(entries, timeout);
+        #[cfg(not(kqueue))]
+        system_call(entries, timeout)
     }
 
     #[inline]
     fn answer(entry: &libc::pollfd) -> Option<Events> {
         (entry.revents != 0).then(|| events_of(entry.revents))
     }
+}
+
+#[inline]
+fn system_call(entries: &mut [libc::pollfd], timeout: Option<Duration>) -> io::Result<usize> {
+    let (count, entries) = (entries.len() as libc::nfds_t, entries.as_mut_ptr());
+    let result = match timeout {
+        #[cfg(any(target_os = "linux", target_os = "android"))]
+        Some(timeout) if timeout.subsec_nanos() % 1_000_000 != 0 => {
+            // SAFETY: `entries` has `count` entries, and the timeout outlives the call.
+            unsafe { libc::ppoll(entries, count, &super::timespec(timeout), std::ptr::null()) }
+        }
+        // SAFETY: `entries` has `count` entries.
+        _ => unsafe { libc::poll(entries, count, milliseconds(timeout)) },
+    };
+    check(result).map(|answered| answered as usize).map_err(|error| match error.raw_os_error() {
+        Some(libc::EINVAL) => io::Error::new(error.kind(), "there are more watchers than `ulimit -n`; raise it"),
+        _ => error,
+    })
+}
+
+/// True for an open pipe, with or without a name. A kqueue passes for one.
+pub(super) fn is_pipe(descriptor: Descriptor) -> bool {
+    super::file::status(descriptor).is_ok_and(|status| status.st_mode & libc::S_IFMT == libc::S_IFIFO)
 }

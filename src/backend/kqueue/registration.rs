@@ -1,6 +1,6 @@
 //! One descriptor's two filters, and the changes that make them serve its interest.
 
-use super::sys::{self, EV_ADD, EV_CLEAR, EV_DELETE, EVFILT_READ, EVFILT_WRITE, Kevent};
+use super::sys::{self, EV_ADD, EV_CLEAR, EV_DELETE, EVFILT_READ, EVFILT_WRITE, Kevent, NOTE_LOWAT, Queue};
 use crate::backend::{Descriptor, Token};
 use crate::event::Events;
 
@@ -14,8 +14,9 @@ enum Filter {
     Stale,
 }
 
+/// What the backend knows of one descriptor.
 #[derive(Default)]
-pub struct Watch {
+pub struct Registration {
     /// `None` once removed, or refused by the kernel.
     pub token: Option<Token>,
     pub interest: Events,
@@ -27,7 +28,7 @@ pub struct Watch {
     pub found: Events,
 }
 
-impl Watch {
+impl Registration {
     /// The descriptor may close, which deletes its filters, and another may take its number.
     pub fn end(&mut self) {
         self.token = None;
@@ -46,9 +47,9 @@ impl Watch {
     }
 
     /// Appends the changes that the queue needs, and counts them as made.
-    pub fn write_changes(&mut self, descriptor: Descriptor, changes: &mut Vec<Kevent>) {
+    pub fn write_changes<Q: Queue>(&mut self, descriptor: Descriptor, changes: &mut Vec<Kevent>) {
         let asks = |event| match self.token {
-            Some(_) if self.is_for_hangup_alone() && event == Events::READ => Filter::Edge,
+            Some(_) if self.is_for_hangup_alone() && event == open_direction(descriptor) => Filter::Edge,
             Some(_) if self.interest.contains(event | Events::EDGE) => Filter::Edge,
             Some(_) if self.interest.contains(event) => Filter::Level,
             _ => Filter::Absent,
@@ -63,13 +64,26 @@ impl Watch {
             if *present != Filter::Absent {
                 changes.push(Kevent { flags: EV_DELETE, udata: std::ptr::dangling_mut(), ..change });
             }
-            if wanted != Filter::Absent {
-                changes
-                    .push(Kevent { flags: if wanted == Filter::Edge { EV_ADD | EV_CLEAR } else { EV_ADD }, ..change });
+            match wanted {
+                // A device that needs the mark forgets its filter once it is ready, so it has no edges.
+                Filter::Edge => changes.push(Kevent { flags: EV_ADD | EV_CLEAR, ..change }),
+                Filter::Level if Q::NEEDS_LOW_WATER => {
+                    changes.push(Kevent { flags: EV_ADD, fflags: NOTE_LOWAT, data: 1, ..change })
+                }
+                Filter::Level => changes.push(Kevent { flags: EV_ADD, ..change }),
+                Filter::Absent | Filter::Stale => {}
             }
             *present = wanted;
         }
     }
+}
+
+/// A direction that the descriptor is open for. On a named pipe, the other's filter reports no hang-up.
+#[cold]
+fn open_direction(descriptor: Descriptor) -> Events {
+    // SAFETY: the command takes no argument, and the call takes any number as a descriptor.
+    let mode = unsafe { libc::fcntl(descriptor, libc::F_GETFL) } & libc::O_ACCMODE;
+    if mode == libc::O_WRONLY { Events::WRITE } else { Events::READ }
 }
 
 /// Goes by `udata`, because some kernels overwrite the flags of a change that fails.
