@@ -4,187 +4,308 @@ declare(strict_types=1);
 
 namespace Poll\Revolt;
 
-use Poll\Internal\Poller;
+use Closure;
+use Fiber;
+use Poll\Internal\Extension;
+use Poll\Revolt\Internal\Agenda;
+use Poll\Revolt\Internal\Callback;
+use Poll\Revolt\Internal\Dump;
+use Poll\Revolt\Internal\FiberSuspension;
+use Poll\Revolt\Internal\MainSuspension;
+use Poll\Revolt\Internal\Scheduler;
+use Poll\Revolt\Internal\Ticker;
 use PollBackend;
-use PollWatcher;
-use Revolt\EventLoop\Internal\AbstractDriver;
-use Revolt\EventLoop\Internal\DriverCallback;
-use Revolt\EventLoop\Internal\SignalCallback;
-use Revolt\EventLoop\Internal\StreamCallback;
-use Revolt\EventLoop\Internal\StreamReadableCallback;
-use Revolt\EventLoop\Internal\TimerCallback;
-use Revolt\EventLoop\Internal\TimerQueue;
+use PollContext;
+use PollHandle;
+use Revolt\EventLoop\CallbackType;
+use Revolt\EventLoop\Driver;
+use Revolt\EventLoop\InvalidCallbackError;
+use Revolt\EventLoop\Suspension;
+use StreamPollHandle;
+use WeakReference;
 
-/** Revolt's event loop on the poll extension. Choose it with REVOLT_DRIVER='Poll\Revolt\PollDriver'. */
-final class PollDriver extends AbstractDriver
+/**
+ * Revolt's event loop on the poll extension.
+ *
+ * These methods note what the program wants in the Agenda, whose comment says why they are written as they are.
+ */
+final class PollDriver implements Driver
 {
-    private readonly Poller $poller;
-    private readonly bool $hasPcntl;
+    private readonly PollContext $context;
+    private readonly Agenda $agenda;
+    private readonly Ticker $ticker;
+    private readonly Scheduler $scheduler;
 
-    /**
-     * Revolt fixes a deadline a tick before it activates the timer. A TimerHandle each, counted from
-     * activation, could swap neighbours; so Revolt's queue keeps the order, and one alarm ends the wait.
-     */
-    private readonly TimerQueue $timers;
-    private ?PollWatcher $alarm = null;
-    private ?float $alarmTime = null;
+    /** @var ?WeakReference<MainSuspension> */
+    private ?WeakReference $main = null;
 
-    /** @var array<int, array<string, StreamCallback>> by resource id, then by callback id */
-    private array $readCallbacks = [];
+    private int $lastId = 0;
 
-    /** @var array<int, array<string, StreamCallback>> by resource id, then by callback id */
-    private array $writeCallbacks = [];
-
-    /** @var array<int, array<string, SignalCallback>> by signal number, then by callback id */
-    private array $signalCallbacks = [];
-
-    /** @var array<string, \Throwable> why a callback could not be activated, by its id */
-    private array $refusals = [];
-
+    /** @throws \RuntimeException if the extension is missing or too old */
     public function __construct(?PollBackend $backend = null)
     {
-        parent::__construct();
-        $this->poller = new Poller($backend);
-        $this->timers = new TimerQueue();
-        $this->hasPcntl = \function_exists('pcntl_signal_dispatch');
+        $this->context = Extension::createContext($backend);
+        $this->agenda = new Agenda();
+        $this->ticker = new Ticker($this->agenda, $this->context);
+        $this->scheduler = new Scheduler($this->agenda, $this->ticker);
     }
 
     public static function isSupported(): bool
     {
-        return \extension_loaded('poll');
+        return Extension::isSupported();
     }
 
-    /** The context is not shared: a watcher that the driver did not add would confuse it. */
+    public function run(): void
+    {
+        if ($this->scheduler->isWorking()) {
+            throw new \Error('The event loop is already running');
+        }
+        if (Fiber::getCurrent() !== null) {
+            throw new \Error(\sprintf("Can't call %s() within a fiber (i.e., outside of {main})", __METHOD__));
+        }
+        if ($outcome = $this->scheduler->run()) {
+            $outcome();
+        }
+    }
+
+    public function stop(): void
+    {
+        $this->agenda->stopping = true;
+    }
+
+    public function isRunning(): bool
+    {
+        return $this->scheduler->isRunning();
+    }
+
+    public function getSuspension(): Suspension
+    {
+        $fiber = Fiber::getCurrent();
+        if ($fiber === null) {
+            $suspension = $this->main?->get();
+            if ($suspension === null || $suspension->isDead) {
+                $this->main = WeakReference::create($suspension = new MainSuspension($this->agenda, $this->scheduler));
+            }
+
+            return $suspension;
+        }
+
+        $suspensions = $this->scheduler->suspensions;
+        $suspension = ($suspensions[$fiber] ?? null)?->get();
+        if ($suspension === null) {
+            $suspension = new FiberSuspension($this->agenda, WeakReference::create($fiber));
+            $suspensions[$fiber] = WeakReference::create($suspension);
+        }
+
+        return $suspension;
+    }
+
+    public function queue(Closure $closure, mixed ...$args): void
+    {
+        $this->agenda->microtasks[$this->agenda->tail++] = [$closure, $args];
+    }
+
+    public function defer(Closure $closure): string
+    {
+        return $this->add(Callback::DEFER, $closure, null);
+    }
+
+    public function delay(float $delay, Closure $closure): string
+    {
+        return $this->add(Callback::DELAY, $closure, $delay > 0 ? $delay * 1e9 : self::noTime('Delay', $delay));
+    }
+
+    public function repeat(float $interval, Closure $closure): string
+    {
+        $nanoseconds = $interval > 0 ? $interval * 1e9 : self::noTime('Interval', $interval);
+
+        return $this->add(Callback::REPEAT, $closure, $nanoseconds);
+    }
+
+    public function onReadable(mixed $stream, Closure $closure): string
+    {
+        return $this->add(Callback::READABLE, $closure, $stream);
+    }
+
+    public function onWritable(mixed $stream, Closure $closure): string
+    {
+        return $this->add(Callback::WRITABLE, $closure, $stream);
+    }
+
+    public function onSignal(int $signal, Closure $closure): string
+    {
+        return $this->add(Callback::SIGNAL, $closure, $signal);
+    }
+
+    /**
+     * Runs a callback whenever one of the extension's handles is ready. The handle is watched from this call on.
+     * If it reports only once, as a process or a single timer does, the callback is cancelled just before it runs.
+     *
+     * @param Closure(string, PollHandle|StreamPollHandle): void $closure
+     * @return string an identifier like any other, whose type is CallbackType::Readable
+     * @throws \PollException if the handle cannot be watched
+     */
+    public function onHandle(PollHandle|StreamPollHandle $handle, Closure $closure): string
+    {
+        $id = $this->add(Callback::HANDLE, $closure, $handle);
+        try {
+            $this->ticker->sources->update([$this->find($id)]);
+            if ($refusal = $this->ticker->sources->refusals[$id][1] ?? null) {
+                throw $refusal;
+            }
+        } catch (\Throwable $refusal) {
+            $this->cancel($id);
+            throw $refusal;
+        }
+
+        return $id;
+    }
+
+    public function enable(string $callbackId): string
+    {
+        $agenda = $this->agenda;
+        $callback = $agenda->callbacks[$callbackId] ?? throw InvalidCallbackError::invalidIdentifier($callbackId);
+        if ($callback->state === Callback::DISABLED) {
+            $callback->state = Callback::ENABLED;
+            $callback->enabledIn = $agenda->tick;
+            $agenda->holding += $callback->referenced;
+            if (!$callback->armed) {
+                $this->ticker->activate($callback);
+            }
+        }
+
+        return $callbackId;
+    }
+
+    public function disable(string $callbackId): string
+    {
+        $agenda = $this->agenda;
+        $callback = $agenda->callbacks[$callbackId] ?? null;
+        if ($callback !== null && $callback->state === Callback::ENABLED) {
+            $callback->state = Callback::DISABLED;
+            $agenda->holding -= $callback->referenced;
+            if (!$callback->armed) {
+                $this->ticker->deactivate($callback);
+            }
+        }
+
+        return $callbackId;
+    }
+
+    public function cancel(string $callbackId): void
+    {
+        if ($callback = $this->agenda->callbacks[$callbackId] ?? null) {
+            $this->ticker->cancel($callback);
+        }
+    }
+
+    public function reference(string $callbackId): string
+    {
+        $callback = $this->find($callbackId);
+        $this->agenda->holding += $callback->state & (1 - $callback->referenced);
+        $callback->referenced = 1;
+
+        return $callbackId;
+    }
+
+    public function unreference(string $callbackId): string
+    {
+        if ($callback = $this->agenda->callbacks[$callbackId] ?? null) {
+            $this->agenda->holding -= $callback->state & $callback->referenced;
+            $callback->referenced = 0;
+        }
+
+        return $callbackId;
+    }
+
+    public function setErrorHandler(?Closure $errorHandler): void
+    {
+        $this->agenda->errorHandler = $errorHandler;
+    }
+
+    public function getErrorHandler(): ?Closure
+    {
+        return $this->agenda->errorHandler;
+    }
+
+    /** The context is not shared: a watcher that the driver did not add would confuse it. See onHandle(). */
     public function getHandle(): mixed
     {
         return null;
     }
 
-    protected function now(): float
+    public function getIdentifiers(): array
     {
-        return \hrtime(true) / 1e9;
+        return \array_keys($this->agenda->callbacks);
     }
 
-    protected function activate(array $callbacks): void
+    public function getType(string $callbackId): CallbackType
     {
-        foreach ($callbacks as $id => $callback) {
-            try {
-                if ($callback instanceof StreamCallback) {
-                    $this->activateStream($callback);
-                } elseif ($callback instanceof TimerCallback) {
-                    $this->timers->insert($callback);
-                } elseif ($callback instanceof SignalCallback) {
-                    $this->poller->watchSignal($callback->signal);
-                    $this->signalCallbacks[$callback->signal][$id] = $callback;
-                }
-            } catch (\Throwable $refusal) {
-                // Thrown from here, it would leave Revolt believing that none of the batch is active.
-                $this->refusals[$id] = $refusal;
-            }
-        }
+        return Dump::type($this->find($callbackId));
     }
 
-    protected function deactivate(DriverCallback $callback): void
+    public function isEnabled(string $callbackId): bool
     {
-        if (isset($this->refusals[$callback->id])) {
-            unset($this->refusals[$callback->id]);
-        } elseif ($callback instanceof StreamCallback) {
-            $id = (int) $callback->stream;
-            unset($this->readCallbacks[$id][$callback->id], $this->writeCallbacks[$id][$callback->id]);
-            $events = \POLL_EVENT_READ | \POLL_EVENT_WRITE;
-            if (empty($this->readCallbacks[$id])) {
-                unset($this->readCallbacks[$id]);
-                $events ^= \POLL_EVENT_READ;
-            }
-            if (empty($this->writeCallbacks[$id])) {
-                unset($this->writeCallbacks[$id]);
-                $events ^= \POLL_EVENT_WRITE;
-            }
-            $this->poller->setInterest($callback->stream, $events);
-        } elseif ($callback instanceof TimerCallback) {
-            $this->timers->remove($callback);
-        } elseif ($callback instanceof SignalCallback) {
-            unset($this->signalCallbacks[$callback->signal][$callback->id]);
-            if (empty($this->signalCallbacks[$callback->signal])) {
-                unset($this->signalCallbacks[$callback->signal]);
-                $this->poller->unwatchSignal($callback->signal);
-            }
-        }
+        return $this->find($callbackId)->state === Callback::ENABLED;
     }
 
-    protected function dispatch(bool $blocking): void
+    public function isReferenced(string $callbackId): bool
     {
-        if ($this->refusals) {
-            throw \reset($this->refusals);
-        }
-        if ($blocking && $this->timers->peek() !== $this->alarmTime) {
-            $this->setAlarm($this->timers->peek());
-        }
-
-        foreach ($this->poller->wait($blocking) as $watcher) {
-            $subject = $watcher->getData();
-            if (\is_resource($subject)) {
-                $events = $watcher->getTriggeredEvents();
-                if ($events & \POLL_EVENT_ERROR) {
-                    $this->poller->noteLoss($watcher);
-                }
-                if ($events & ~\POLL_EVENT_WRITE) {
-                    foreach ($this->readCallbacks[(int) $subject] ?? [] as $callback) {
-                        $this->enqueueCallback($callback);
-                    }
-                }
-                if ($events & ~\POLL_EVENT_READ) {
-                    foreach ($this->writeCallbacks[(int) $subject] ?? [] as $callback) {
-                        $this->enqueueCallback($callback);
-                    }
-                }
-            } elseif (\is_int($subject)) {
-                $this->enqueueSignals($watcher->getHandle()->getDelivered());
-            } elseif ($watcher === $this->alarm) {
-                $this->setAlarm(null);
-            }
-        }
-        if ($this->timers->peek() !== null) {
-            $now = $this->now();
-            while ($timer = $this->timers->extract($now)) {
-                $this->enqueueCallback($timer);
-            }
-        }
-        // Programs that call pcntl_signal() themselves count on StreamSelectDriver doing this.
-        // Not before the wait: that could block after a handler has cancelled the last callback.
-        if ($this->hasPcntl) {
-            \pcntl_signal_dispatch();
-        }
+        return $this->find($callbackId)->referenced === 1;
     }
 
-    private function activateStream(StreamCallback $callback): void
+    /**
+     * As PollContext::getStatistics(): they count from the first call.
+     *
+     * @return array{waits: int, events: int, idleSeconds: float, busySeconds: float, longestBusySeconds: float}
+     */
+    public function getStatistics(): array
     {
-        $id = (int) $callback->stream;
-        if ($callback instanceof StreamReadableCallback) {
-            $writing = isset($this->writeCallbacks[$id]) ? \POLL_EVENT_WRITE : 0;
-            $this->poller->setInterest($callback->stream, \POLL_EVENT_READ | $writing);
-            $this->readCallbacks[$id][$callback->id] = $callback;
-        } else {
-            $reading = isset($this->readCallbacks[$id]) ? \POLL_EVENT_READ : 0;
-            $this->poller->setInterest($callback->stream, \POLL_EVENT_WRITE | $reading);
-            $this->writeCallbacks[$id][$callback->id] = $callback;
-        }
+        return $this->context->getStatistics();
     }
 
-    private function setAlarm(?float $time): void
+    /** @return array<string, array<string, mixed>> by callback identifier */
+    public function __debugInfo(): array
     {
-        $this->alarm?->remove();
-        $this->alarm = $time === null ? null : $this->poller->startTimer($time - $this->now(), false, $this->timers);
-        $this->alarmTime = $time;
+        return \array_map(Dump::callback(...), $this->agenda->callbacks);
     }
 
-    /** @param list<int> $signals */
-    private function enqueueSignals(array $signals): void
+    public function __serialize(): never
     {
-        foreach ($signals as $signal) {
-            foreach ($this->signalCallbacks[$signal] ?? [] as $callback) {
-                $this->enqueueCallback($callback);
-            }
+        throw new \Error(self::class . ' does not support serialization');
+    }
+
+    /** @param array<mixed> $data */
+    public function __unserialize(array $data): never
+    {
+        throw new \Error(self::class . ' does not support deserialization');
+    }
+
+    private function add(int $kind, Closure $closure, mixed $subject): string
+    {
+        $agenda = $this->agenda;
+        // Not a number, which would turn into an integer as an array's key.
+        $id = 'c' . ++$this->lastId;
+        $callback = new Callback($id, $kind, $closure, $subject, $agenda->tick);
+        $agenda->callbacks[$id] = $callback;
+        ++$agenda->holding;
+        if ($kind >= Callback::DELAY) {
+            $this->ticker->timers->start($callback);
+        } elseif ($kind !== Callback::HANDLE) {
+            $this->ticker->activate($callback);
         }
+
+        return $id;
+    }
+
+    private function find(string $id): Callback
+    {
+        return $this->agenda->callbacks[$id] ?? throw InvalidCallbackError::invalidIdentifier($id);
+    }
+
+    /** Zero and NAN mean the next tick. */
+    private static function noTime(string $name, float $seconds): float
+    {
+        return $seconds < 0 ? throw new \Error("$name must be greater than or equal to zero") : 0.0;
     }
 }

@@ -1,0 +1,56 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Poll\Revolt\Internal;
+
+use Closure;
+
+/**
+ * What the program has asked of the driver. The driver's methods write it; the Ticker and the Scheduler act on it.
+ *
+ * An asynchronous signal handler or a destructor may call the driver in the middle of any of its code. PHP runs a
+ * handler only after a call or a jump, and a destructor only where a value is released. So a comparison that holds,
+ * with the assignments right under it, is one step. All changes to this state are written as such steps.
+ *
+ * @internal
+ */
+final class Agenda
+{
+    /** @var array<string, Callback> all that are not cancelled, by id */
+    public array $callbacks = [];
+
+    /** How many callbacks are both enabled and referenced, and so keep the loop running. */
+    public int $holding = 0;
+
+    public int $tick = 0;
+
+    /** @var array<string, Callback> those of streams and signals that the next tick must activate or deactivate */
+    public array $changed = [];
+
+    /** @var array<string, Callback> those that run first in the next tick */
+    public array $deferred = [];
+
+    /** @var array<int, FiberSuspension|array{Closure, array<mixed>}> a queue: fibers to resume, and calls */
+    public array $microtasks = [];
+
+    /** The key of the oldest microtask. */
+    public int $head = 0;
+
+    /** The key for the next microtask. */
+    public int $tail = 0;
+
+    public bool $stopping = false;
+
+    /** @var ?Closure(): mixed returns or throws what {main} is to get, before anything else runs */
+    public ?Closure $outcome = null;
+
+    /** @var ?Closure(\Throwable): mixed */
+    public ?Closure $errorHandler = null;
+
+    /** @param array<mixed> $arguments */
+    public function queue(Closure $closure, array $arguments = []): void
+    {
+        $this->microtasks[$this->tail++] = [$closure, $arguments];
+    }
+}

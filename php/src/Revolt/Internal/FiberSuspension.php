@@ -1,0 +1,82 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Poll\Revolt\Internal;
+
+use Fiber;
+use Revolt\EventLoop\Suspension;
+use WeakReference;
+
+/**
+ * The suspension of a fiber. It is its own microtask, so resuming allocates nothing.
+ *
+ * @implements Suspension<mixed>
+ * @internal
+ */
+final class FiberSuspension implements Suspension
+{
+    /** Held only while it is suspended here: a fiber that nothing can resume is then collected with this object. */
+    public ?Fiber $fiber = null;
+
+    public mixed $value = null;
+
+    private bool $pending = false;
+
+    /** Why the last suspend() could not suspend. */
+    private ?\FiberError $failure = null;
+
+    /** @param WeakReference<Fiber> $owner */
+    public function __construct(private readonly Agenda $agenda, private readonly WeakReference $owner)
+    {
+    }
+
+    public function suspend(): mixed
+    {
+        $fiber = Fiber::getCurrent();
+        if ($this->pending) {
+            throw Misuse::suspendedTwice();
+        }
+        if ($fiber === null || $fiber !== $this->owner->get()) {
+            throw Misuse::wrongFiber();
+        }
+        $this->failure = null;
+        $this->fiber = $fiber;
+        $this->pending = true;
+        try {
+            return Fiber::suspend();
+        } catch (\FiberError $failure) {
+            $this->pending = false;
+            throw $this->failure = $failure;
+        } finally {
+            // Also when the fiber is destroyed, after which resuming does nothing.
+            $this->fiber = null;
+            $this->value = null;
+        }
+    }
+
+    public function resume(mixed $value = null): void
+    {
+        if ($this->pending === true) {
+            $this->pending = false;
+            $this->value = $value;
+            $this->agenda->microtasks[$this->agenda->tail++] = $this;
+
+            return;
+        }
+        throw $this->failure ?? Misuse::notSuspended('resume');
+    }
+
+    public function throw(\Throwable $throwable): void
+    {
+        if ($this->pending === true) {
+            $this->pending = false;
+            $this->agenda->queue(function () use ($throwable): void {
+                $this->fiber?->throw($throwable);
+            });
+
+            return;
+        }
+        throw $this->failure ?? Misuse::notSuspended('throw');
+    }
+}

@@ -1,0 +1,82 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Poll\Revolt\Internal;
+
+use Closure;
+use Fiber;
+use Revolt\EventLoop\Suspension;
+
+/**
+ * The suspension of {main}, which cannot suspend: it runs the loop until it is resumed.
+ *
+ * @implements Suspension<mixed>
+ * @internal
+ */
+final class MainSuspension implements Suspension
+{
+    /** The loop has failed or ended without resuming it. Late calls of resume() and throw() are then ignored. */
+    public bool $isDead = false;
+
+    private bool $pending = false;
+
+    public function __construct(private readonly Agenda $agenda, private readonly Scheduler $scheduler)
+    {
+    }
+
+    public function suspend(): mixed
+    {
+        if ($this->isDead) {
+            throw Misuse::suspendedAfterFailure();
+        }
+        if ($this->pending) {
+            throw Misuse::suspendedTwice();
+        }
+        if (Fiber::getCurrent() !== null) {
+            throw Misuse::wrongFiber();
+        }
+        $this->pending = true;
+        try {
+            // A destructor of garbage may yet resume it, or give the loop more to do.
+            do {
+                $outcome = $this->scheduler->run();
+            } while ($outcome === null && $this->collectGarbage());
+        } finally {
+            $this->isDead = $this->pending;
+        }
+
+        return $outcome === null ? throw Misuse::deadlock(Dump::fibers($this->scheduler->suspensions)) : $outcome();
+    }
+
+    public function resume(mixed $value = null): void
+    {
+        $this->wake('resume', static fn (): mixed => $value);
+    }
+
+    public function throw(\Throwable $throwable): void
+    {
+        $this->wake('throw', static fn (): mixed => throw $throwable);
+    }
+
+    private function wake(string $method, Closure $outcome): void
+    {
+        if ($this->isDead) {
+            return;
+        }
+        if ($this->agenda->outcome === null && $this->pending === true) {
+            $this->pending = false;
+            $this->agenda->outcome = $outcome;
+        } elseif (!$this->pending) {
+            throw Misuse::notSuspended($method);
+        }
+    }
+
+    /** True if the loop should run again. */
+    private function collectGarbage(): bool
+    {
+        $found = \gc_collect_cycles();
+
+        return !$this->pending || (!$this->agenda->stopping && ($found > 0 || $this->agenda->tail > 0));
+    }
+}
