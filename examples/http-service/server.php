@@ -9,8 +9,8 @@
 declare(strict_types=1);
 
 use Example\HttpService\GracefulServer;
-use Poll\React\PollLoop;
 use Psr\Http\Message\ServerRequestInterface;
+use React\EventLoop\Loop;
 use React\Http\Message\Response;
 use React\Promise\Promise;
 use React\Promise\PromiseInterface;
@@ -29,7 +29,8 @@ if (!$idleTimeout || !$deadline || !is_string($options['listen']) || $rest < $ar
     exit(2);
 }
 
-$loop = PollLoop::install();
+// A PollLoop, since php-poll/loops is installed.
+$loop = Loop::get();
 
 $application = static function (ServerRequestInterface $request) use ($loop): Response|PromiseInterface {
     if ($request->getUri()->getPath() === '/slow') {
@@ -60,6 +61,6 @@ $stop = static function () use ($loop, $server, $deadline, &$status): void {
 $loop->addSignal(SignalHandle::SIGTERM, $stop);
 $loop->addSignal(SignalHandle::SIGINT, $stop);
 
-echo "Listening on {$socket->getAddress()} for up to $maxConnections connections\n";
+echo "Listening on {$socket->getAddress()} for up to $maxConnections connections, with " . $loop::class . "\n";
 $loop->run();
 exit($status);

@@ -87,7 +87,7 @@ final class HttpServiceTest extends TestCase
     {
         $command = Process::phpCommand(self::SERVER, '--listen=127.0.0.1:0', ...$options);
         $this->server = new Process(['prlimit', "--nofile=$descriptorLimit", ...$command]);
-        $this->address = $this->server->expect('/Listening on (\S+) /')[1];
+        $this->address = $this->server->expect('/Listening on (\S+) .*PollLoop/')[1];
     }
 
     private function send($request)

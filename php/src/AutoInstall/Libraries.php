@@ -1,0 +1,83 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Poll\AutoInstall;
+
+use Poll\React\PollLoop;
+use Poll\Revolt\PollDriver;
+use Poll\Workerman\PollEvent;
+use React\EventLoop\Loop;
+use React\EventLoop\LoopInterface;
+use Revolt\EventLoop;
+use Revolt\EventLoop\Driver;
+use Revolt\EventLoop\Driver\TracingDriver;
+use Workerman\Worker;
+
+/**
+ * Gives a library our loop, unless it has one or the program has named another.
+ *
+ * @internal
+ */
+final class Libraries
+{
+    /**
+     * @param string $class the library's class that holds its loop, which is loaded
+     * @param bool $inUse whether the program has just asked for that class, rather than found it loaded
+     */
+    public static function offerLoop(string $class, bool $inUse): void
+    {
+        // A .env file is read after Composer's autoloader, and often only into these arrays.
+        $switch = $_SERVER['POLL_AUTO_INSTALL'] ?? $_ENV['POLL_AUTO_INSTALL'] ?? null;
+        if ($switch === '0' || \getenv('POLL_AUTO_INSTALL') === '0') {
+            return;
+        }
+        try {
+            match ($class) {
+                Loop::class => self::offerToReact($inUse),
+                EventLoop::class => self::offerToRevolt(),
+                default => self::offerToWorkerman(),
+            };
+        } catch (\PollException) {
+            // The system has refused a context. The library's own loop needs none, and loading a class must not throw.
+        }
+    }
+
+    private static function offerToReact(bool $inUse): void
+    {
+        if (!self::holds(Loop::class, LoopInterface::class)) {
+            DefaultLoop::set(new PollLoop(), $inUse);
+        }
+    }
+
+    private static function offerToRevolt(): void
+    {
+        // With ext-uv, amphp/file may depend on Revolt's driver for it.
+        if (\getenv('REVOLT_DRIVER') || \extension_loaded('uv') || self::holds(EventLoop::class, Driver::class)) {
+            return;
+        }
+        $driver = new PollDriver();
+        EventLoop::setDriver(\getenv('REVOLT_DRIVER_DEBUG_TRACE') ? new TracingDriver($driver) : $driver);
+    }
+
+    private static function offerToWorkerman(): void
+    {
+        // Other major versions have another EventInterface.
+        if (\str_starts_with(Worker::VERSION, '5.') && !Worker::$eventLoopClass && Worker::$globalEvent === null) {
+            Worker::$eventLoopClass = PollEvent::class;
+        }
+    }
+
+    /**
+     * Whether a static property of the class has such an object. The library's getter would make one.
+     *
+     * @param class-string $class
+     * @param class-string $type
+     */
+    private static function holds(string $class, string $type): bool
+    {
+        $values = (new \ReflectionClass($class))->getStaticProperties();
+
+        return \array_filter($values, static fn (mixed $value): bool => $value instanceof $type) !== [];
+    }
+}
