@@ -269,6 +269,7 @@ namespace Io\Poll {
          * Changes the events and, if $data is passed (null too), the data. It re-arms a one-shot.
          *
          * @param non-empty-array<Event> $events
+         * @param TData $data
          * @throws InactiveWatcherException
          * @throws FailedWatcherModificationException
          */
@@ -285,7 +286,10 @@ namespace Io\Poll {
         {
         }
 
-        /** @throws InactiveWatcherException */
+        /**
+         * @param TData $data
+         * @throws InactiveWatcherException
+         */
         public function modifyData(mixed $data): void
         {
         }

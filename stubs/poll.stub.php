@@ -85,7 +85,7 @@ final class StreamPollHandle extends PollHandle implements Io\Poll\Handle
 /**
  * One handle's registration in one context, made by PollContext::add().
  *
- * @template-covariant THandle of PollHandle|StreamPollHandle
+ * @template-covariant THandle of PollHandle
  * @template TData
  */
 final class PollWatcher
@@ -178,7 +178,9 @@ final class PollWatcher
 /**
  * A set of watchers to wait on. A forked child may go on using it, apart from its parent.
  *
- * @template THandle of PollHandle|StreamPollHandle The handles that it is given.
+ * An analyser knows what wait() lists once the variable is declared, say as `PollContext<StreamPollHandle, string>`.
+ *
+ * @template THandle of PollHandle The handles that it is given.
  * @template TData Their watchers' data.
  */
 final class PollContext implements Countable
@@ -235,7 +237,7 @@ final class PollContext implements Countable
      * A context for an event loop. It accepts a second stream on a watched descriptor, and wait() lists
      * the watcher of a closed stream once more, inactive and with POLL_EVENT_ERROR.
      *
-     * @return PollContext<PollHandle|StreamPollHandle, mixed>
+     * @return PollContext<PollHandle, mixed>
      * @throws PollException As the constructor does.
      */
     public static function forLoop(PollBackend $backend = PollBackend::Auto): PollContext
