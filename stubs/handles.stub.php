@@ -168,7 +168,7 @@ final class NotifyHandle extends PollHandle implements Io\Poll\Handle
     }
 }
 
-/** Ready while changes to a directory's entries, or to one file, wait to be drained. */
+/** Ready while changes to one file, a directory's entries or a whole tree wait to be drained. */
 final class FileWatchHandle extends PollHandle implements Io\Poll\Handle
 {
     public const CREATED = 1;
@@ -185,12 +185,19 @@ final class FileWatchHandle extends PollHandle implements Io\Poll\Handle
 
     /**
      * @param string $path A directory, or a file that need not exist in a directory that does.
+     * @param bool $recursive Watches all below the directory too. Symbolic links are not followed.
+     * @param array<string> $exclude Names of directories that a tree does not enter, at any depth.
      * @throws PollException If the directory is missing or outside open_basedir, a limit is reached,
      *     or this system cannot tell one of the changes.
-     * @throws ValueError If the path is empty or has a NUL byte, or the mask has unknown bits or no change.
+     * @throws ValueError If the path is empty or has a NUL byte, the mask has unknown bits or no change,
+     *     or an excluded name is a path.
      */
-    public function __construct(string $path, int $changes = FileWatchHandle::ALL)
-    {
+    public function __construct(
+        string $path,
+        int $changes = FileWatchHandle::ALL,
+        bool $recursive = false,
+        array $exclude = [],
+    ) {
     }
 
     /** @return list<array{name: string, change: int}> The changes since the last call, oldest first. */

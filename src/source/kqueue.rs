@@ -40,9 +40,4 @@ impl Kqueue {
         };
         (0..most).map_while(next).collect()
     }
-
-    /// Discards up to `most` events, and says whether there was one.
-    pub fn discard(&self, most: usize) -> bool {
-        !self.take_stirred(most).is_empty()
-    }
 }

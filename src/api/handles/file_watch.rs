@@ -1,8 +1,9 @@
-//! `FileWatchHandle`: ready while changes to a directory or a file wait in it.
+//! `FileWatchHandle`: ready while changes to a file, a directory or a tree wait in it.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, OsString};
+use std::path::Path;
 
-use super::handle::{Fields, Handle, subjects_descriptor};
+use super::handle::{Fields, Handle};
 use super::shared::Shared;
 use crate::api::exception::cannot;
 use crate::backend::Descriptor;
@@ -11,7 +12,8 @@ use crate::error::{Code, Error};
 use crate::source::Support;
 use crate::source::file_watch::{self, Change, Changes, FileWatch, OBSERVABLE};
 use crate::zend::{
-    Call, Class, ClassBuilder, Instance, List, Method, Native, Owned, Thrown, Type, handlers, is_within_open_basedir,
+    Call, Class, ClassBuilder, Instance, List, Method, Native, Owned, Thrown, Type, Value, handlers,
+    is_within_open_basedir,
 };
 
 #[derive(Default)]
@@ -27,16 +29,16 @@ impl Native for FileWatchHandle {
 
 impl Handle for FileWatchHandle {
     const NAME: &CStr = c"FileWatchHandle";
-    const DESCRIBE: Option<fn(&Self) -> Fields> = Some(|this| this.0.describe(|_| Vec::new()));
+    const DESCRIBE: Option<fn(&Self) -> Fields> = Some(|this| this.0.describe(fields));
 
     fn members(class: ClassBuilder) -> ClassBuilder {
         let constants = Changes::all().iter_names().chain([("ALL", OBSERVABLE)]);
         class.constants(constants.map(|(name, changes)| (name, changes.bits().into()))).methods([
-            Method::new(c"__construct", construct).required(c"path", Type::STRING).optional(
-                c"changes",
-                Type::INT,
-                c"FileWatchHandle::ALL",
-            ),
+            Method::new(c"__construct", construct)
+                .required(c"path", Type::STRING)
+                .optional(c"changes", Type::INT, c"FileWatchHandle::ALL")
+                .optional(c"recursive", Type::BOOL, c"false")
+                .optional(c"exclude", Type::ARRAY, c"[]"),
             Method::new(c"getChanges", get_changes).returns(Type::ARRAY),
         ])
     }
@@ -46,7 +48,7 @@ impl Handle for FileWatchHandle {
     }
 
     fn descriptor(this: &Instance<Self>) -> Result<Option<Descriptor>, Failure> {
-        subjects_descriptor(this)
+        Ok(Some(this.0.get(this.object())?.descriptor()?))
     }
 
     fn support() -> Option<Support> {
@@ -54,15 +56,47 @@ impl Handle for FileWatchHandle {
     }
 }
 
-impl HandleSource for file_watch::FileSource {}
+/// Its descriptor is shared, and so cannot tell a duplicate.
+impl HandleSource for file_watch::FileSource {
+    fn anchor(&self) -> Option<usize> {
+        Some(std::ptr::from_ref(self.files()).addr())
+    }
+}
+
+fn fields(files: &FileWatch) -> Fields {
+    let changes: Vec<_> = files.changes().iter_names().map(|(name, _)| name).collect();
+    vec![
+        ("path", Owned::string(files.path().as_os_str().as_encoded_bytes())),
+        ("changes", List::of(changes.iter().map(|name| Owned::string(name.as_bytes())))),
+        ("recursive", files.is_recursive().into()),
+        ("exclude", List::of(files.excluded().iter().map(|name| Owned::string(name.as_encoded_bytes())))),
+    ]
+}
 
 fn construct(call: Call) -> Result<(), Thrown> {
     let (path, changes) = (call.path(0)?, call.optional(1, changes)?.unwrap_or(OBSERVABLE));
+    let recursive = call.optional(2, Call::bool)?.unwrap_or(false);
+    let excluded = call.optional(3, names)?.unwrap_or_default();
     let refuse = |error| cannot(&format!("watch \"{}\"", path.display()), error);
     if !is_within_open_basedir(&path)? {
         return Err(refuse(Error::explained(Code::Permission, "it is not within open_basedir")));
     }
-    call.this::<FileWatchHandle>().0.construct(call.object(), || FileWatch::open(&path, changes).map_err(refuse))
+    let open =
+        || if recursive { FileWatch::open_tree(&path, changes, excluded) } else { FileWatch::open(&path, changes) };
+    call.this::<FileWatchHandle>().0.construct(call.object(), || open().map_err(refuse))
+}
+
+fn names(call: Call, index: u32) -> Result<Vec<OsString>, Thrown> {
+    let name = |value: &Value| {
+        let bytes = value.as_bytes().ok_or((Class::type_error(), "must contain only values of type string"))?;
+        let name = file_watch::to_os_str(bytes);
+        let is_name = Path::new(name).file_name() == Some(name) && !bytes.contains(&0);
+        is_name
+            .then(|| name.to_owned())
+            .ok_or((Class::value_error(), "must contain only names of directories, not paths"))
+    };
+    let names: Result<_, _> = call.array(index)?.map(|value| name(&value)).collect();
+    names.map_err(|(class, complaint)| call.argument_error(class, index, complaint))
 }
 
 fn changes(call: Call, index: u32) -> Result<Changes, Thrown> {

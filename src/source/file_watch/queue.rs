@@ -1,9 +1,8 @@
 //! The changes that wait to be drained: filtered, and bounded.
 
-// Nothing fills the queue on a system that cannot watch files.
-#![cfg_attr(any(windows, target_os = "illumos", target_os = "solaris"), allow(dead_code))]
-
 use std::ffi::{OsStr, OsString};
+
+use crate::reactor::Doorbell;
 
 /// As many as Linux queues by default.
 pub const MOST_QUEUED: usize = 16_384;
@@ -29,7 +28,9 @@ pub struct Change {
     pub kind: Changes,
 }
 
+#[derive(Clone)]
 pub struct Filter {
+    /// The one entry that matters, if not all do.
     pub only: Option<OsString>,
     pub changes: Changes,
 }
@@ -39,15 +40,29 @@ pub struct Queue {
     changes: Vec<Change>,
     arrivals: u64,
     has_ended: bool,
+    /// One for each registration, rung at each arrival.
+    doorbells: Vec<Doorbell>,
 }
 
 impl Queue {
     pub fn new(filter: Filter) -> Self {
-        Self { filter, changes: Vec::new(), arrivals: 0, has_ended: false }
+        Self { filter, changes: Vec::new(), arrivals: 0, has_ended: false, doorbells: Vec::new() }
     }
 
     pub fn filter(&self) -> &Filter {
         &self.filter
+    }
+
+    pub fn connect(&mut self, doorbell: Doorbell) {
+        if self.doorbells.len() == self.doorbells.capacity() {
+            self.doorbells.retain(Doorbell::is_live);
+        }
+        self.doorbells.push(doorbell);
+    }
+
+    /// True if a reactor has a registration for it.
+    pub fn is_connected(&self) -> bool {
+        self.doorbells.iter().any(Doorbell::is_live)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -89,6 +104,8 @@ impl Queue {
             return;
         }
         self.arrivals += 1;
+        self.doorbells.retain(Doorbell::is_live);
+        self.doorbells.iter().for_each(Doorbell::ring);
         if self.changes.last().is_none_or(|last| last.kind != kind || last.name != name) {
             self.changes.push(Change { name: name.to_owned(), kind });
         }

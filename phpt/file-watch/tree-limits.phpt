@@ -1,0 +1,51 @@
+--TEST--
+FileWatchHandle: at a limit a new tree is refused, and an old one overflows and catches up
+--SKIPIF--
+<?php
+
+require __DIR__ . '/../inc/skip.php';
+
+need_linux();
+need_program('strace');
+need_no_valgrind();
+?>
+--FILE--
+<?php
+
+require __DIR__ . '/helpers.php';
+
+// Using up the real limit would starve this user's other programs.
+$refusing = fn ($when) => ['strace', '-o', '/dev/null', '-e', "inject=inotify_add_watch:error=ENOSPC:when=$when"];
+run_limited(<<<'PHP'
+    make($root = scratch_directory(), 'a/b/c/');
+    attempt(fn () => new FileWatchHandle($root, recursive: true));
+    say('instances', count(inotify_instances()));
+    PHP, $refusing('4+'));
+
+$code = <<<'PHP'
+    $context = context();
+    $context->add($handle = new FileWatchHandle($root = scratch_directory(), 1, true), POLL_EVENT_READ);
+    make($root, 'a/b/file');
+    $files = %s;
+    $context->wait(PATIENCE);
+    show_changes('at the limit', $handle);
+    show('quiet', $context->wait(0));
+    $files = null;
+    show_changes('later', $handle);
+    make($root, 'a/b/next');
+    show_changes('followed', $handle);
+    PHP;
+run_limited(sprintf($code, 'use_up_descriptors()'));
+run_limited(sprintf($code, '[]'), $refusing('4..6+2'));
+?>
+--EXPECTF--
+PollException(9): Cannot watch "%s": this user has too many inotify watches; raise the sysctl fs.inotify.max_user_watches
+instances: 0
+at the limit: [CREATED a, OVERFLOW]
+quiet: []
+later: [CREATED a/b, CREATED a/b/file]
+followed: [CREATED a/b/next]
+at the limit: [CREATED a, OVERFLOW]
+quiet: []
+later: [CREATED a/b, CREATED a/b/file]
+followed: [CREATED a/b/next]

@@ -1,0 +1,110 @@
+//! Closes an inotify instance without waiting for the kernel.
+//!
+//! close(2) frees the descriptor at once, and then sleeps for several milliseconds until no processor
+//! can be using the instance's watches. A short-lived thread does that sleeping.
+
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::time::Duration;
+use std::{ptr, thread};
+
+use crate::fork::Lineage;
+use crate::source::fork_lock::ForkLock;
+
+/// An instance counts against the user's limit, 128 by default, until its thread is done.
+const MOST_CLOSING: usize = 32;
+const NAP: Duration = Duration::from_micros(20);
+
+/// How many threads are closing an instance, and in which process.
+static CLOSING: ForkLock<Option<(Lineage, usize)>> = ForkLock::new(None);
+
+/// The descriptor of an inotify instance.
+pub struct Instance {
+    descriptor: Option<OwnedFd>,
+    lineage: Lineage,
+}
+
+impl Instance {
+    pub fn new(descriptor: OwnedFd) -> Self {
+        Self { descriptor: Some(descriptor), lineage: Lineage::current() }
+    }
+}
+
+impl AsFd for Instance {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.descriptor.as_ref().expect("only dropping takes the descriptor").as_fd()
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        // Closing a copy of the parent's does not sleep.
+        if let Some(descriptor) = self.descriptor.take().filter(|_| !self.lineage.is_inherited()) {
+            close(descriptor);
+        }
+    }
+}
+
+/// Waits until the instances that are being closed are gone. Returns whether there were any.
+pub fn finish() -> bool {
+    let is_closing = || with_count(|count| *count > 0);
+    let was_closing = is_closing();
+    // Other threads may keep closing more.
+    (0..1000).take_while(|_| is_closing()).for_each(|_| thread::sleep(10 * NAP));
+    was_closing
+}
+
+/// Returns once the descriptor is free. Where no thread can be had, that takes the whole time.
+fn close(descriptor: OwnedFd) {
+    let Some(turn) = Turn::take() else { return };
+    let number = descriptor.as_raw_fd();
+    let work = move || drop((descriptor, turn));
+    let Ok(closer) = without_signals(|| thread::Builder::new().stack_size(64 * 1024).spawn(work)) else { return };
+    // SAFETY: the command takes no argument, and changes nothing, whoever has the number by now.
+    while !closer.is_finished() && unsafe { libc::fcntl(number, libc::F_GETFD) } >= 0 {
+        thread::sleep(NAP);
+    }
+}
+
+/// One of the `MOST_CLOSING`.
+struct Turn;
+
+impl Turn {
+    fn take() -> Option<Self> {
+        with_count(|count| {
+            (*count < MOST_CLOSING).then(|| {
+                *count += 1;
+                Self
+            })
+        })
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        with_count(|count| *count -= 1);
+    }
+}
+
+fn with_count<R>(visit: impl FnOnce(&mut usize) -> R) -> R {
+    let current = Lineage::current();
+    CLOSING.with(|closing| {
+        // A forked child has none of its parent's threads.
+        closing.take_if(|(lineage, _)| *lineage != current);
+        visit(&mut closing.get_or_insert((current, 0)).1)
+    })
+}
+
+/// A thread that `spawn` starts inherits a full signal mask, and so never runs one of PHP's handlers.
+fn without_signals<R>(spawn: impl FnOnce() -> R) -> R {
+    let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+    // SAFETY: the first call fills `all`, and the second `before`.
+    unsafe {
+        libc::sigfillset(all.as_mut_ptr());
+        libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), before.as_mut_ptr());
+    }
+    let spawned = spawn();
+    // SAFETY: `before` was filled above.
+    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut()) };
+    spawned
+}

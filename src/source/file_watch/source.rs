@@ -1,0 +1,61 @@
+//! A file watch as one reactor sees it: ready while its queue holds a change.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::FileWatch;
+use crate::backend::Descriptor;
+use crate::error::Result;
+use crate::event::Events;
+use crate::reactor::{Doorbell, Inspection, Moment, Source, Target};
+use crate::source::Watchable;
+
+pub struct FileSource {
+    files: Rc<FileWatch>,
+    /// The queue's count of arrivals at the last report.
+    reported_at: Cell<Option<u64>>,
+}
+
+impl Watchable for FileWatch {
+    type Source = FileSource;
+
+    fn source(self: Rc<Self>) -> Result<(Target, FileSource)> {
+        Ok((Target::Shared(self.polled_descriptor()?), FileSource { files: self, reported_at: Cell::new(None) }))
+    }
+}
+
+impl FileSource {
+    pub fn files(&self) -> &FileWatch {
+        &self.files
+    }
+}
+
+impl Source for FileSource {
+    fn connect(&self, doorbell: Doorbell) {
+        self.files.queue.borrow_mut().connect(doorbell);
+    }
+
+    fn arm(&self) -> Option<Moment> {
+        self.reported_at.set(None);
+        None
+    }
+
+    fn collect(&self) {
+        // After a failure the descriptor is still readable, so the next pass tries again.
+        let _ = self.files.collect();
+    }
+
+    fn inspect(&self, interest: Events) -> Inspection {
+        let queue = self.files.queue.borrow();
+        let is_old_news = interest.contains(Events::EDGE) && self.reported_at.get() == Some(queue.arrivals());
+        Inspection { readable: !queue.is_empty() && !is_old_news, ..Inspection::default() }
+    }
+
+    fn reported(&self) {
+        self.reported_at.set(Some(self.files.queue.borrow().arrivals()));
+    }
+
+    fn after_fork(&self) -> Result<Option<Descriptor>> {
+        self.files.polled_descriptor().map(Some)
+    }
+}
