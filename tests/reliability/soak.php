@@ -1,7 +1,7 @@
 <?php
 
 // Usage: soak.php [SECONDS]
-// Keeps the echo server and the ReactPHP service busy with clients that come and go. Fails unless
+// Keeps the echo server and a server on each of the three loops busy with clients that come and go. Fails unless
 // every byte is accounted for, and their resident memory and descriptors stay flat.
 
 use Poll\Tests\Soak\Client;
@@ -14,11 +14,20 @@ const ROUNDS = 10;
 const WARM_UP_ROUNDS = 2;
 const CLIENTS = 200;
 const MOST_GROWTH_KIB = 512;
+const EXAMPLES = __DIR__ . '/../../examples';
+const SERVERS = __DIR__ . '/Soak/servers';
 
 $servers = [
-    new Server('echo', ['echo-server.php', '127.0.0.1:0']),
-    new Server('http', ['http-service/server.php', '--listen=127.0.0.1:0']),
+    new Server('echo', '', [EXAMPLES . '/echo-server.php', '127.0.0.1:0']),
+    new Server('react', 'PollLoop', [EXAMPLES . '/http-service/server.php', '--listen=127.0.0.1:0'], isHttp: true),
+    new Server('revolt', 'PollDriver', [SERVERS . '/revolt.php']),
 ];
+if (getenv('POLL_WORKERMAN')) {
+    $servers[] = new Server('workerman', 'PollEvent', [SERVERS . '/workerman.php', getenv('POLL_SCRATCH')]);
+} else {
+    echo "POLL_WORKERMAN names no checkout, so PollEvent runs WITHOUT Workerman\n";
+    $servers[] = new Server('poll-event', 'PollEvent', [SERVERS . '/poll-event.php']);
+}
 $context = new PollContext();
 for ($round = 1; $round <= ROUNDS; ++$round) {
     $end = microtime(true) + ($argv[1] ?? 1200) / ROUNDS;

@@ -53,7 +53,7 @@ final class Client
         }
         // The largest ones fill the kernel's buffers, so that the server needs write interest.
         $size = mt_rand(0, 999) ? mt_rand(1, 500) : 2_000_000;
-        $this->request = $this->server->protocol === 'http' ? self::REQUEST : str_repeat(random_bytes(2), $size);
+        $this->request = $this->server->isHttp ? self::REQUEST : str_repeat(random_bytes(2), $size);
         [$this->unsent, $this->reply] = [$this->request, ''];
         $this->watcher = $this->context->add(new StreamPollHandle($this->socket), POLL_EVENT_WRITE, $this);
     }
@@ -63,13 +63,13 @@ final class Client
         $this->unsent = substr($this->unsent, fwrite($this->socket, $this->unsent));
         $this->watcher->modifyEvents(POLL_EVENT_READ | ($this->unsent === '' ? 0 : POLL_EVENT_WRITE));
         $this->reply .= stream_get_contents($this->socket);
-        $isHttp = $this->server->protocol === 'http';
+        $isHttp = $this->server->isHttp;
         if ($isHttp ? !str_ends_with($this->reply, "Hello\n") : strlen($this->reply) < strlen($this->request)) {
-            feof($this->socket) && throw new RuntimeException("the {$this->server->protocol} server hung up");
+            feof($this->socket) && throw new RuntimeException("the {$this->server->name} server hung up");
             return;
         }
         if ($isHttp ? !preg_match(self::REPLY, $this->reply) : $this->reply !== $this->request) {
-            throw new RuntimeException("the {$this->server->protocol} server gave a wrong reply");
+            throw new RuntimeException("the {$this->server->name} server gave a wrong reply");
         }
         ++$this->server->replies;
         $this->server->bytes += strlen($this->reply);

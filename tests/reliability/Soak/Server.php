@@ -2,7 +2,7 @@
 
 namespace Poll\Tests\Soak;
 
-/** An example server in a process of its own, and the account of what it has served. */
+/** A server in a process of its own, and the account of what it has served. */
 final class Server
 {
     public readonly string $address;
@@ -12,23 +12,37 @@ final class Server
     private $process;
     private array $pipes = [];
     private int $pid;
+    private bool $hasWorker;
     private int $idleDescriptors;
     private array $samples = [];
 
-    public function __construct(public readonly string $protocol, array $command)
-    {
-        $command[0] = __DIR__ . "/../../../examples/$command[0]";
+    /** @param string $loop what the server must say that it runs on */
+    public function __construct(
+        public readonly string $name,
+        string $loop,
+        array $command,
+        public readonly bool $isHttp = false,
+    ) {
         $options = ['-d', 'include_path=' . get_include_path()];
         $this->process = proc_open([PHP_BINARY, ...$options, ...$command], [1 => ['pipe', 'w']], $this->pipes);
-        $this->pid = proc_get_status($this->process)['pid'];
-        preg_match('/127\.0\.0\.1:\d+/', (string) fgets($this->pipes[1]), $address) or exit("$command[0] failed\n");
+        for ($greeting = ''; !str_contains($greeting, 'Listening') && !feof($this->pipes[1]);) {
+            $greeting .= fgets($this->pipes[1]);
+        }
+        $this->hasWorker = (bool) preg_match('/in process (\d+)/', $greeting, $worker);
+        $this->pid = $this->hasWorker ? (int) $worker[1] : proc_get_status($this->process)['pid'];
+        if (!preg_match('/127\.0\.0\.1:\d+/', $greeting, $address) || !str_contains($greeting, $loop)) {
+            $this->__destruct();
+            throw new \RuntimeException("the $name server did not start on $loop: $greeting");
+        }
         $this->address = "tcp://$address[0]";
         $this->idleDescriptors = $this->descriptors();
     }
 
     public function __destruct()
     {
+        // A master goes first, or it would replace its worker.
         proc_terminate($this->process, 9);
+        $this->hasWorker && posix_kill($this->pid, 9);
         proc_close($this->process);
     }
 
@@ -40,7 +54,7 @@ final class Server
         }
         preg_match('/^RssAnon:\s+(\d+)/m', file_get_contents("/proc/$this->pid/status"), $resident);
         $this->samples[] = [, $descriptors] = [(int) $resident[1], $this->descriptors()];
-        return "$this->protocol: $resident[1] KiB of anonymous memory, $descriptors descriptors, after "
+        return "$this->name: $resident[1] KiB of anonymous memory, $descriptors descriptors, after "
             . "$this->connections connections, $this->replies replies, $this->bytes bytes";
     }
 

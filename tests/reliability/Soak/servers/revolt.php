@@ -1,0 +1,39 @@
+<?php
+
+// An echo server in AMPHP's manner: a fiber for each client, and a new timeout for each wait.
+
+use Revolt\EventLoop;
+
+require 'vendor/autoload.php';
+
+$await = function (string $callback): void {
+    $suspension = EventLoop::getSuspension();
+    $timeout = EventLoop::delay(600, fn () => $suspension->throw(new RuntimeException('a client has stalled')));
+    EventLoop::enable($callback);
+    $suspension->suspend();
+    EventLoop::disable($callback);
+    EventLoop::cancel($timeout);
+};
+$serve = function ($client) use ($await): void {
+    stream_set_blocking($client, false);
+    stream_set_read_buffer($client, 0);
+    $suspension = EventLoop::getSuspension();
+    $readable = EventLoop::disable(EventLoop::onReadable($client, fn () => $suspension->resume()));
+    $writable = EventLoop::disable(EventLoop::onWritable($client, fn () => $suspension->resume()));
+    do {
+        $await($readable);
+        $bytes = (string) @stream_get_contents($client, 65536);
+        while (($sent = @fwrite($client, $bytes)) !== false && ($bytes = substr($bytes, $sent)) !== '') {
+            $await($writable);
+        }
+    } while ($sent !== false && !feof($client));
+    EventLoop::cancel($readable);
+    EventLoop::cancel($writable);
+    fclose($client);
+};
+
+$options = stream_context_create(['socket' => ['backlog' => 4096]]);
+$listener = stream_socket_server('tcp://127.0.0.1:0', context: $options);
+EventLoop::onReadable($listener, fn () => EventLoop::queue($serve, stream_socket_accept($listener)));
+echo 'Listening on ', stream_socket_get_name($listener, false), ' with ', EventLoop::getDriver()::class, "\n";
+EventLoop::run();
