@@ -7,28 +7,23 @@ use Poll\Tests\Support\AnyLoop;
 use Poll\Tests\Support\Process;
 use Poll\Tests\Support\Scratch;
 
-/** What both loops promise. The libraries' stream_select() loops take the same tests wherever they can. */
-final class BothLoopsTest extends TestCase
+/** What all three loops promise. The libraries' stream_select() loops take the same tests wherever they can. */
+final class AllLoopsTest extends TestCase
 {
     public static function ours()
     {
-        foreach (['react', 'revolt'] as $library) {
-            yield "$library on auto" => [$library, 'auto'];
-            yield "$library on poll" => [$library, 'poll'];
-        }
+        return AnyLoop::ours();
     }
 
     public static function all()
     {
-        yield from self::ours();
-        yield 'react on select' => ['react', 'select'];
-        yield 'revolt on select' => ['revolt', 'select'];
+        return AnyLoop::all();
     }
 
     /** @dataProvider all */
     public function testReadsStandardInputFromAFile(...$kind)
     {
-        $process = self::runIn($kind, '
+        $process = AnyLoop::spawn($kind, '
             $loop->onReadable(STDIN, function ($cancel) {
                 echo fread(STDIN, 100);
                 feof(STDIN) && $cancel();
@@ -164,7 +159,7 @@ final class BothLoopsTest extends TestCase
 
     public static function closable()
     {
-        foreach (self::ours() as $name => $kind) {
+        foreach (AnyLoop::ours(['react', 'revolt']) as $name => $kind) {
             yield "a socket, $name" => [fn () => stream_socket_server('tcp://127.0.0.1:0'), ...$kind];
             yield "a file, $name" => [tmpfile(...), ...$kind];
         }
@@ -224,7 +219,13 @@ final class BothLoopsTest extends TestCase
         self::assertSame('reused', $received);
     }
 
-    /** @dataProvider all */
+    /** Workerman's Select has a coarse clock, and keeps no order among equals. */
+    public static function exact()
+    {
+        return array_diff_key(iterator_to_array(AnyLoop::all()), ['workerman on select' => true]);
+    }
+
+    /** @dataProvider exact */
     public function testTimersAreNeverEarlyAndKeepTheirOrder(...$kind)
     {
         $loop = new AnyLoop(...$kind);
@@ -269,7 +270,80 @@ final class BothLoopsTest extends TestCase
         self::assertLessThan(50, getrusage()['ru_nvcsw'] - $sleeps);
     }
 
-    /** @dataProvider all */
+    /** @dataProvider ours */
+    public function testTimersOfAllLengthsFireByDeadlineThoughMostAreCancelled(...$kind)
+    {
+        mt_srand(1);
+        $loop = new AnyLoop(...$kind);
+        [$pending, $added, $faults] = [[], 0, []];
+        $add = function () use ($loop, &$add, &$pending, &$added, &$faults) {
+            [$id, $delay] = [$added++, mt_rand(0, 20_000) * 1000];
+            $earliest = hrtime(true) + $delay;
+            $cancel = $loop->after($delay / 1e9, function () use ($id, $earliest, $add, &$pending, &$added, &$faults) {
+                if (!isset($pending[$id]) || hrtime(true) < $earliest || min(array_column($pending, 0)) < $earliest) {
+                    $faults[] = $id;
+                }
+                unset($pending[$id]);
+                if ($added < 3000) {
+                    array_map($add, range(1, 4));
+                    foreach (array_rand($pending, 3) as $other) {
+                        $pending[$other][1]();
+                        unset($pending[$other]);
+                    }
+                }
+            });
+            $pending[$id] = [hrtime(true) + $delay + 1000, $cancel];
+        };
+        array_map($add, range(1, 200));
+        $loop->run();
+
+        self::assertSame([[], []], [$faults, $pending]);
+    }
+
+    /** @dataProvider ours */
+    public function testAPeriodicTimerFoldsTheTicksThatItMissed(...$kind)
+    {
+        $loop = new AnyLoop(...$kind);
+        $start = hrtime(true);
+        $loop->every(0.01, function ($cancel) use (&$times) {
+            $times[] = hrtime(true);
+            count($times) === 1 && usleep(100_000);
+            count($times) === 5 && $cancel();
+        });
+        $loop->run();
+
+        // The second is late for the period that ended at 110 ms, and each of the others has a period of its own.
+        self::assertGreaterThanOrEqual(140e6, $times[4] - $start);
+    }
+
+    /** @dataProvider ours */
+    public function testATimerCostsNoMoreBesideManyFiles(...$kind)
+    {
+        $cost = function ($files) use ($kind) {
+            $loop = new AnyLoop(...$kind);
+            while ($files--) {
+                $loop->onReadable(fopen(__FILE__, 'r'), fn () => null);
+            }
+            $loop->after(0, function () use ($loop, &$cost) {
+                $cost = -self::processorTime();
+                for ($i = 0; $i < 20_000; $i++) {
+                    $loop->after(5, fn () => null)();
+                }
+                $cost += self::processorTime();
+                $loop->real->stop();
+            });
+            $loop->run();
+
+            return $cost;
+        };
+        $few = $cost(10);
+        $many = $cost(4000);
+        gc_collect_cycles();
+
+        self::assertLessThan(5 * $few, $many);
+    }
+
+    /** @dataProvider exact */
     public function testATimerCancelledByItsNeighbourDoesNotFire(...$kind)
     {
         $loop = new AnyLoop(...$kind);
@@ -306,10 +380,15 @@ final class BothLoopsTest extends TestCase
         self::assertLessThan($churn() + 3000, $churn());
     }
 
-    /** @dataProvider ours */
+    public static function restoring()
+    {
+        return AnyLoop::ours(['react', 'revolt']);
+    }
+
+    /** @dataProvider restoring */
     public function testSignalsNeedNoPcntlAndGetTheirDefaultBack(...$kind)
     {
-        $process = self::runIn($kind, '
+        $process = AnyLoop::spawn($kind, '
             $loop->onSignal(SignalHandle::SIGTERM, function ($cancel) {
                 $cancel();
                 echo "caught\n";
@@ -329,12 +408,14 @@ final class BothLoopsTest extends TestCase
     /** @dataProvider all */
     public function testHandlersFromPcntlSignalRun(...$kind)
     {
-        $process = self::runIn($kind, '
+        $process = AnyLoop::spawn($kind, '
             pcntl_signal(SIGUSR1, function () use (&$caught) {
                 $caught = true;
             });
-            $loop->every(0.05, function ($cancel) use (&$caught) {
-                $caught ? $cancel() : print "ready\n";
+            // As in every worker. Workerman runs the handlers only while it has a signal of its own.
+            $other = $loop->library === "workerman" ? $loop->onSignal(SIGUSR2, fn () => null) : fn () => null;
+            $loop->every(0.05, function ($cancel) use (&$caught, $other) {
+                $caught ? [$cancel(), $other()] : print "ready\n";
             });
             $loop->run();
         ');
@@ -347,7 +428,7 @@ final class BothLoopsTest extends TestCase
     /** @dataProvider all */
     public function testAForkedChildAndItsParentEachKeepTheLoop(...$kind)
     {
-        $process = self::runIn($kind, '
+        $process = AnyLoop::spawn($kind, '
             [$near, $far] = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
             $role = "parent";
             $loop->onReadable($near, function ($cancel) use ($near, &$role) {
@@ -379,6 +460,7 @@ final class BothLoopsTest extends TestCase
     /**
      * @testWith ["Poll\\React\\PollLoop::install();"]
      *           ["new Poll\\Revolt\\PollDriver();"]
+     *           ["new Poll\\Workerman\\PollEvent();"]
      */
     public function testSaysHowToInstallTheExtension($code)
     {
@@ -389,11 +471,13 @@ final class BothLoopsTest extends TestCase
         self::assertStringContainsString('add "extension=poll.so" to php.ini', $process->output());
     }
 
-    private static function runIn($kind, $code, $options = [], $input = ['null'])
+    /** Unlike the clock, this does not count other processes. */
+    private static function processorTime()
     {
-        $prologue = '$loop = new ' . AnyLoop::class . '(...' . var_export($kind, true) . ');';
+        $usage = getrusage();
 
-        return Process::snippet($prologue . $code, $options, input: $input);
+        return $usage['ru_utime.tv_sec'] + $usage['ru_stime.tv_sec']
+            + ($usage['ru_utime.tv_usec'] + $usage['ru_stime.tv_usec']) / 1e6;
     }
 
     private static function pair($sent = '')
