@@ -93,6 +93,28 @@ final class PollLoopTest extends TestCase
         $loop->run();
     }
 
+    /** With react/async, `await(sleep(0))` suspends the loop's fiber in a timer, and is meant to let one turn pass. */
+    public function testStreamsGetATurnBetweenChainedTimersAfterTheLoopRanBesideItsSuspendedFiber()
+    {
+        $loop = new PollLoop();
+        $fiber = new \Fiber($loop->run(...));
+        $sleep = function () use ($loop, $fiber) {
+            $loop->addTimer(0, fn () => \Fiber::suspend());
+            $fiber->isStarted() ? $fiber->resume() : $fiber->start();
+        };
+        $sleep();
+        $loop->addTimer(0, fn () => null);
+        $loop->run();
+        $loop->addWriteStream(tmpfile(), function () use (&$turns) {
+            $turns++;
+        });
+        for ($round = 0; $round < 10; $round++) {
+            $turns = 0;
+            $sleep();
+            self::assertGreaterThan(0, $turns, "Round $round");
+        }
+    }
+
     public function testAStreamsListenerMayRunTheLoopAndEachTimerOfItsBatchFiresOnce()
     {
         $loop = new PollLoop();

@@ -27,6 +27,9 @@ abstract class ListenerLoop
     private const TIMERS = 'timers';
     private const SIGNALS = 'signals';
 
+    /** The key in $postponed of every alarm, which no object's id is. With two, timers would run twice in one turn. */
+    private const ALARM = 0;
+
     protected readonly Streams $streams;
 
     /** @var Timers<T> */
@@ -201,7 +204,7 @@ abstract class ListenerLoop
     {
         $data = $watcher->getData();
         if (!$data instanceof StreamListeners) {
-            $this->postponed[\spl_object_id($watcher)] = $watcher;
+            $this->postponed[$data === self::TIMERS ? self::ALARM : \spl_object_id($watcher)] = $watcher;
         } elseif ($watcher->hasTriggered(\POLL_EVENT_ERROR) && !$watcher->isActive()) {
             $this->postponed[\spl_object_id($data)] = $data;
         }
