@@ -41,16 +41,29 @@ final class DifferentialTest extends TestCase
 
     private static function assertEqualsStockLoop($library)
     {
-        [$code, $seeds] = ['require "vendor/autoload.php";' . self::PLAYER, getenv('POLL_SEEDS') ?: '1-20'];
-        $play = fn ($backend) => explode('seed ', Process::php('-r', $code, $library, $backend, $seeds)->succeed());
-        $expected = $play('select');
-        foreach (array_slice($expected, 1) as $log) {
+        $seeds = getenv('POLL_SEEDS') ?: '1-20';
+        $expected = self::play($library, 'select', $seeds);
+        foreach ($expected as $seed => $log) {
+            // Preempted between two readings of the clock, Workerman's Select gets a negative timeout and reports all.
+            for ($tries = 5; $tries-- && $library === 'workerman' && str_contains($log, 'An idle stream');) {
+                $log = $expected[$seed] = self::play($library, 'select', "$seed-$seed")[$seed];
+            }
             self::assertStringEndsWith("parent ends\nstatus 0\n", $log, 'The program fails on the stock loop');
         }
         foreach (['auto', 'poll'] as $backend) {
-            foreach ($play($backend) as $index => $log) {
-                self::assertSame($expected[$index], $log, "On $backend, seed " . (int) $log);
+            $logs = self::play($library, $backend, $seeds);
+            foreach ($expected as $seed => $log) {
+                self::assertSame($log, $logs[$seed], "On $backend, seed $seed");
             }
         }
+    }
+
+    /** What each program has printed, by seed. */
+    private static function play($library, $backend, $seeds)
+    {
+        $player = Process::php('-r', 'require "vendor/autoload.php";' . self::PLAYER, $library, $backend, $seeds);
+        $logs = array_slice(explode('seed ', $player->succeed()), 1);
+
+        return array_combine(array_map('intval', $logs), $logs);
     }
 }
