@@ -18,7 +18,8 @@ use WeakReference;
  * The listeners of streams run as the batch is read. If one throws, or runs the loop itself, the next wait reports
  * the other streams again. All else may be reported only once, so it is postponed to a queue that outlives the turn.
  *
- * @internal
+ * Do not extend it. It has no tag to say so, since analysers would then refuse the loops' inherited public methods.
+ *
  * @template T of object|array what the loop needs to run a timer
  */
 abstract class ListenerLoop
