@@ -105,6 +105,16 @@ final class Signals
         }
     }
 
+    /** Before unwatch(): what has come already is delivered if the signal is watched again before the next wait. */
+    public function keepPending(int $signal): void
+    {
+        try {
+            ($watcher = $this->watchers[$signal] ?? null) && $this->receive($watcher);
+        } catch (\PollException) {
+            // Out of descriptors, in a forked child, to which no signal has come yet.
+        }
+    }
+
     /** As watch(), but a signal that is watched already is taken back from any handler installed since. */
     public function takeOver(int $signal): void
     {

@@ -53,7 +53,7 @@ final class CallbacksTest extends TestCase
         $this->tick();
 
         $this->driver->enable($disabled);
-        $this->expectExceptionMessage('was closed');
+        $this->expectExceptionMessageMatches('/was closed.*ensure all callbacks on closed stream resources/');
         $this->driver->run();
     }
 

@@ -38,10 +38,7 @@ final class MainSuspension implements Suspension
         }
         $this->pending = true;
         try {
-            // A destructor of garbage may yet resume it, or give the loop more to do.
-            do {
-                $outcome = $this->scheduler->run();
-            } while ($outcome === null && $this->collectGarbage());
+            $outcome = $this->scheduler->run();
         } finally {
             $this->isDead = $this->pending;
         }
@@ -70,13 +67,5 @@ final class MainSuspension implements Suspension
         } elseif (!$this->pending) {
             throw Misuse::notSuspended($method);
         }
-    }
-
-    /** True if the loop should run again. */
-    private function collectGarbage(): bool
-    {
-        $found = \gc_collect_cycles();
-
-        return !$this->pending || (!$this->agenda->stopping && ($found > 0 || $this->agenda->tail > 0));
     }
 }

@@ -67,6 +67,25 @@ final class Scheduler
      */
     public function run(): ?Closure
     {
+        do {
+            $outcome = $this->runShifts();
+        } while ($outcome === null && $this->collectGarbage());
+
+        return $outcome;
+    }
+
+    /** True if the loop should run again: a destructor may resume {main}, or report the failure of a lost future. */
+    private function collectGarbage(): bool
+    {
+        $found = \gc_collect_cycles();
+        $agenda = $this->agenda;
+
+        return $agenda->outcome !== null || (!$agenda->stopping && ($found > 0 || $agenda->tail > 0));
+    }
+
+    /** @return ?Closure(): mixed */
+    private function runShifts(): ?Closure
+    {
         $agenda = $this->agenda;
         if (!$this->isRunning()) {
             $agenda->stopping = false;
@@ -86,6 +105,8 @@ final class Scheduler
             }
         }
 
+        // {main} may resume the last worker itself, which must then do no more than finish its callback.
+        ++$this->shift;
         $outcome = $agenda->outcome;
         $agenda->outcome = null;
         if ($this->isOver) {
@@ -178,8 +199,8 @@ final class Scheduler
                 $this->advance();
                 continue;
             }
-            unset($closure, $subject, $exception);
             FiberLocal::clear();
+            unset($closure, $subject, $exception);
         }
     }
 

@@ -174,6 +174,7 @@ final class Sources
             unset($this->listeners[$signal][$callback->id]);
             if (empty($this->listeners[$signal])) {
                 unset($this->listeners[$signal]);
+                $this->signals->keepPending($signal);
                 $this->signals->unwatch($signal);
             }
         }

@@ -16,11 +16,6 @@ use PollWatcher;
  */
 final class Ticker
 {
-    /** The step that comes next. */
-    private const BEGIN = 0;
-    private const WAIT = 1;
-    private const SIGNALS = 2;
-
     /** A listener that raises its own signal must not hold up the streams. */
     private const MOST_SIGNALS_IN_A_TICK = 64;
 
@@ -32,8 +27,9 @@ final class Ticker
 
     private readonly Signals $signals;
     private readonly bool $hasPcntl;
-    private int $step = self::BEGIN;
-    private int $signalsLeft = 0;
+
+    /** How many more signals this tick may take. Null unless it is at that step. */
+    private ?int $signalsLeft = null;
 
     /** @var list<Callback> those of this tick that come after the signals' */
     private array $afterSignals = [];
@@ -55,27 +51,26 @@ final class Ticker
     public function advance(int $patience): ?array
     {
         $agenda = $this->agenda;
-        if ($this->step === self::BEGIN) {
-            if ($agenda->stopping || $agenda->holding === 0) {
-                return null;
-            }
-            ++$agenda->tick;
-            if ($agenda->changed) {
-                $changed = $agenda->changed;
-                $agenda->changed = [];
-                $this->sources->update($changed);
-            }
-            if ($agenda->deferred) {
-                return $this->takeDeferred();
-            }
-        } elseif ($this->step === self::SIGNALS) {
-            return $this->takeSignal();
-        } else {
-            $this->step = self::BEGIN;
+        if ($this->signalsLeft !== null) {
+            return $this->takeSignal($this->signalsLeft);
         }
-
+        if ($agenda->stopping || $agenda->holding === 0) {
+            return null;
+        }
+        ++$agenda->tick;
+        if ($agenda->changed) {
+            $changed = $agenda->changed;
+            $agenda->changed = [];
+            $this->sources->update($changed);
+        }
         if ($this->sources->refusals) {
             $this->raiseRefusals();
+        }
+        // As on Revolt's own drivers, these run after the wait: what they cause is reported in the next tick.
+        $due = [];
+        if ($deferred = $agenda->deferred) {
+            $agenda->deferred = [];
+            $due = \array_values($deferred);
         }
         if ($this->hasPcntl) {
             \pcntl_signal_dispatch();
@@ -86,7 +81,8 @@ final class Ticker
         }
         // No signal handler can run between these comparisons and the wait, so what one has asked for is not slept on.
         if (
-            $agenda->holding > 0
+            !$due
+            && $agenda->holding > 0
             && $agenda->tail === 0
             && \count($agenda->changed) + \count($agenda->deferred) === 0
             && $timers->alarmTime === $timers->earliest
@@ -99,7 +95,6 @@ final class Ticker
             $ready = $this->context->wait(0);
         }
 
-        $due = [];
         foreach ($ready as $watcher) {
             $watch = $watcher->getData();
             if ($watch instanceof Watch && $watch->key > 0 && $watcher->getTriggeredEvents() === \POLL_EVENT_READ) {
@@ -113,10 +108,8 @@ final class Ticker
         if ($timers->earliest !== \INF && ($now = \hrtime(true)) >= $timers->earliest) {
             \array_push($due, ...$timers->takeDue($now, $agenda->tick, \count($agenda->callbacks)));
         }
-        if ($this->step === self::SIGNALS) {
-            $this->afterSignals = $due;
-
-            return $this->takeSignal();
+        if ($this->signalsLeft !== null) {
+            $this->afterSignals = \array_splice($due, \count($deferred));
         }
 
         return $due;
@@ -198,7 +191,7 @@ final class Ticker
     /** Builds the tick's lists again from the callbacks, after an exception or exit() has cut a step short. */
     public function recover(): void
     {
-        $this->step = self::BEGIN;
+        $this->signalsLeft = null;
         $this->afterSignals = [];
         $this->sources->abandonUpdate();
         $this->timers->noteAlarm();
@@ -217,30 +210,21 @@ final class Ticker
         $this->agenda->deferred = $deferred + $this->agenda->deferred;
     }
 
-    /** @return list<Callback> */
-    private function takeDeferred(): array
-    {
-        $agenda = $this->agenda;
-        $this->step = self::WAIT;
-        $deferred = $agenda->deferred;
-        $agenda->deferred = [];
-
-        return \array_values($deferred);
-    }
-
     /**
      * One signal's listeners at a time, so that a child which one of them forks gets none of the later signals.
      *
      * @return list<Callback>
      */
-    private function takeSignal(): array
+    private function takeSignal(int $left): array
     {
-        if ($this->signalsLeft-- > 0 && ($signal = $this->signals->next()) !== null) {
+        if ($left > 0 && ($signal = $this->signals->next()) !== null) {
+            $this->signalsLeft = $left - 1;
+
             return \array_values($this->sources->listeners[$signal] ?? []);
         }
         $due = $this->afterSignals;
         $this->afterSignals = [];
-        $this->step = self::BEGIN;
+        $this->signalsLeft = null;
 
         return $due;
     }
@@ -254,7 +238,6 @@ final class Ticker
     {
         if ($watch === Callback::SIGNAL) {
             $this->signals->receive($watcher);
-            $this->step = self::SIGNALS;
             $this->signalsLeft = self::MOST_SIGNALS_IN_A_TICK;
 
             return [];
