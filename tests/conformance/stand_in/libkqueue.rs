@@ -25,6 +25,7 @@ pub fn open() -> crate::Subject {
 }
 
 /// Never closed: the library would clean up in a thread of its own, while the next test runs.
+/// Nor is the descriptor offered for polling: it is the writing end of a pipe, by which the library sees a close.
 struct Library(i32);
 
 impl Queue for Library {
@@ -37,9 +38,5 @@ impl Queue for Library {
         // SAFETY: the counts are those of the slices.
         let filled = unsafe { kevent(self.0, changes.as_ptr(), count, events.as_mut_ptr(), room, timeout.as_ref()) };
         usize::try_from(filled).map_err(|_| io::Error::last_os_error())
-    }
-
-    fn descriptor(&self) -> Option<i32> {
-        Some(self.0)
     }
 }
