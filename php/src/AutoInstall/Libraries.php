@@ -62,8 +62,14 @@ final class Libraries
 
     private static function offerToWorkerman(): void
     {
-        // Other major versions have another EventInterface.
-        if (\str_starts_with(Worker::VERSION, '5.') && !Worker::$eventLoopClass && Worker::$globalEvent === null) {
+        // Other major versions, and the betas of 5.0, have another EventInterface.
+        if (!\str_starts_with(Worker::VERSION, '5.') || \version_compare(Worker::VERSION, '5.0.0-rc', '<')) {
+            return;
+        }
+        // Version 5.0 runs on Revolt wherever that is installed, and its programs may count on it.
+        $takesRevolt = \str_starts_with(Worker::VERSION, '5.0.') && \interface_exists(Driver::class);
+        // There the property also begins uninitialised, and reading it would throw.
+        if (!$takesRevolt && empty(Worker::$eventLoopClass) && Worker::$globalEvent === null) {
             Worker::$eventLoopClass = PollEvent::class;
         }
     }

@@ -193,18 +193,33 @@ final class ChoiceTest extends TestCase
         self::assertSame('Poll\React\PollLoop 1', $output);
     }
 
-    public function testWorkerman4IsLeftAlone()
+    /**
+     * @testWith ["4.2.1", false, "none"]
+     *           ["5.0.0-beta.7", false, "none"]
+     *           ["5.0.0-rc.3", false, "PollEvent"]
+     *           ["5.0.1", false, "PollEvent"]
+     *           ["5.0.1", true, "none"]
+     *           ["5.1.0", true, "PollEvent"]
+     *           ["6.0.0", false, "none"]
+     */
+    public function testBesideAnotherVersionOfWorkerman($version, $hasRevolt, $expected)
     {
-        $prelude = 'spl_autoload_register($old = function ($class) {
+        $prelude = 'spl_autoload_register(function ($class) {
             $class === Worker::class && eval(\'namespace Workerman;
-                class Worker { const VERSION = "4.2.1"; public static $eventLoopClass = "", $globalEvent; }\');
+                class Worker {
+                    const VERSION = "' . $version . '";
+                    public static string $eventLoopClass;
+                    public static $globalEvent;
+                }\');
         });';
-        $code = 'current(Composer\Autoload\ClassLoader::getRegisteredLoaders())->setPsr4("Workerman\\\\", []);
-            echo Worker::VERSION, " ";';
+        $code = '$composer = current(Composer\Autoload\ClassLoader::getRegisteredLoaders());
+            $composer->setPsr4("Workerman\\\\", []);
+            getenv("HAS_REVOLT") || $composer->setPsr4("Revolt\\\\", []);
+            echo Worker::VERSION, " ", basename(strtr(Worker::$eventLoopClass ?? "none", "\\\\", "/"));';
 
         self::assertSame(
-            '4.2.1 PollLoop PollDriver none',
-            self::$application->run($code . self::SHOW, prelude: $prelude),
+            "$version $expected",
+            self::$application->run($code, ['HAS_REVOLT' => (string) (int) $hasRevolt], prelude: $prelude),
         );
     }
 

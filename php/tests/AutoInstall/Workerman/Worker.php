@@ -5,7 +5,7 @@ namespace Workerman;
 /** Stands in for what the automatic choice sees of Workerman 5, unless POLL_WORKERMAN names a checkout. */
 class Worker
 {
-    public const VERSION = '5.0.0';
+    public const VERSION = '5.2.2';
 
     public static ?string $eventLoopClass = null;
     public static ?object $globalEvent = null;
