@@ -10,7 +10,6 @@ use Poll\Internal\Extension;
 use Poll\Revolt\Internal\Agenda;
 use Poll\Revolt\Internal\Callback;
 use Poll\Revolt\Internal\Dump;
-use Poll\Revolt\Internal\FiberSuspension;
 use Poll\Revolt\Internal\MainSuspension;
 use Poll\Revolt\Internal\Scheduler;
 use Poll\Revolt\Internal\Ticker;
@@ -39,7 +38,8 @@ final class PollDriver implements Driver
     /** @var ?WeakReference<MainSuspension> */
     private ?WeakReference $main = null;
 
-    private int $lastId = 0;
+    /** @var int */
+    private $lastId = 0;
 
     /** @throws \RuntimeException if the extension is missing or too old */
     public function __construct(?PollBackend $backend = null)
@@ -90,19 +90,13 @@ final class PollDriver implements Driver
             return $suspension;
         }
 
-        $suspensions = $this->scheduler->suspensions;
-        $suspension = ($suspensions[$fiber] ?? null)?->get();
-        if ($suspension === null) {
-            $suspension = new FiberSuspension($this->agenda, WeakReference::create($fiber));
-            $suspensions[$fiber] = WeakReference::create($suspension);
-        }
-
-        return $suspension;
+        return ($this->scheduler->suspensions[$fiber] ?? null)?->get() ?? $this->scheduler->addSuspension($fiber);
     }
 
     public function queue(Closure $closure, mixed ...$args): void
     {
-        $this->agenda->microtasks[$this->agenda->tail++] = [$closure, $args];
+        $agenda = $this->agenda;
+        $agenda->microtasks[$agenda->tail++] = [$closure, $args];
     }
 
     public function defer(Closure $closure): string
@@ -165,8 +159,8 @@ final class PollDriver implements Driver
     {
         $agenda = $this->agenda;
         $callback = $agenda->callbacks[$callbackId] ?? throw InvalidCallbackError::invalidIdentifier($callbackId);
-        if ($callback->state === Callback::DISABLED) {
-            $callback->state = Callback::ENABLED;
+        if ($callback->enabled === false) {
+            $callback->enabled = true;
             $callback->enabledIn = $agenda->tick;
             $agenda->holding += $callback->referenced;
             if (!$callback->armed) {
@@ -181,8 +175,8 @@ final class PollDriver implements Driver
     {
         $agenda = $this->agenda;
         $callback = $agenda->callbacks[$callbackId] ?? null;
-        if ($callback !== null && $callback->state === Callback::ENABLED) {
-            $callback->state = Callback::DISABLED;
+        if ($callback?->enabled === true) {
+            $callback->enabled = false;
             $agenda->holding -= $callback->referenced;
             if (!$callback->armed) {
                 $this->ticker->deactivate($callback);
@@ -202,7 +196,7 @@ final class PollDriver implements Driver
     public function reference(string $callbackId): string
     {
         $callback = $this->find($callbackId);
-        $this->agenda->holding += $callback->state & (1 - $callback->referenced);
+        $this->agenda->holding += (int) $callback->enabled & (1 - $callback->referenced);
         $callback->referenced = 1;
 
         return $callbackId;
@@ -210,8 +204,9 @@ final class PollDriver implements Driver
 
     public function unreference(string $callbackId): string
     {
-        if ($callback = $this->agenda->callbacks[$callbackId] ?? null) {
-            $this->agenda->holding -= $callback->state & $callback->referenced;
+        $agenda = $this->agenda;
+        if ($callback = $agenda->callbacks[$callbackId] ?? null) {
+            $agenda->holding -= (int) $callback->enabled & $callback->referenced;
             $callback->referenced = 0;
         }
 
@@ -246,7 +241,7 @@ final class PollDriver implements Driver
 
     public function isEnabled(string $callbackId): bool
     {
-        return $this->find($callbackId)->state === Callback::ENABLED;
+        return $this->find($callbackId)->enabled === true;
     }
 
     public function isReferenced(string $callbackId): bool
@@ -284,9 +279,14 @@ final class PollDriver implements Driver
     private function add(int $kind, Closure $closure, mixed $subject): string
     {
         $agenda = $this->agenda;
+        $number = ++$this->lastId;
+        $callback = new Callback();
         // Not a number, which would turn into an integer as an array's key.
-        $id = 'c' . ++$this->lastId;
-        $callback = new Callback($id, $kind, $closure, $subject, $agenda->tick);
+        $callback->id = $id = "c$number";
+        $callback->kind = $kind;
+        $callback->closure = $closure;
+        $callback->subject = $subject;
+        $callback->enabledIn = $agenda->tick;
         $agenda->callbacks[$id] = $callback;
         ++$agenda->holding;
         if ($kind >= Callback::DELAY) {

@@ -13,15 +13,18 @@ use Closure;
  * handler only after a call or a jump, and a destructor only where a value is released. So a comparison that holds,
  * with the assignments right under it, is one step. All changes to this state are written as such steps.
  *
+ * Here and in the other classes, a property that is written for every event has its type only in a comment, and
+ * numbers on that path are compared with ==. PHP's check of a type costs as much as the operation itself.
+ *
  * @internal
  */
 final class Agenda
 {
     /** @var array<string, Callback> all that are not cancelled, by id */
-    public array $callbacks = [];
+    public $callbacks = [];
 
-    /** How many callbacks are both enabled and referenced, and so keep the loop running. */
-    public int $holding = 0;
+    /** @var int how many callbacks are both enabled and referenced, and so keep the loop running */
+    public $holding = 0;
 
     public int $tick = 0;
 
@@ -31,14 +34,14 @@ final class Agenda
     /** @var array<string, Callback> those that run first in the next tick */
     public array $deferred = [];
 
-    /** @var array<int, FiberSuspension|array{Closure, array<mixed>}> a queue: fibers to resume, and calls */
-    public array $microtasks = [];
+    /** @var array<int, FiberSuspension|array{Closure, array<mixed>}|null> a queue: fibers to resume, and calls */
+    public $microtasks = [];
 
-    /** The key of the oldest microtask. */
-    public int $head = 0;
+    /** @var int the key of the oldest microtask */
+    public $head = 0;
 
-    /** The key for the next microtask. */
-    public int $tail = 0;
+    /** @var int the key for the next microtask */
+    public $tail = 0;
 
     public bool $stopping = false;
 

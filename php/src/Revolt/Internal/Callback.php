@@ -9,6 +9,8 @@ use Closure;
 /**
  * What one callback identifier stands for.
  *
+ * AMPHP makes one for every timeout, so it has no constructor, which would cost more than all its assignments.
+ *
  * @internal
  */
 final class Callback
@@ -21,15 +23,29 @@ final class Callback
     public const DELAY = 5;
     public const REPEAT = 6;
 
-    /** The lowest bit of a state says whether the callback is enabled. */
-    public const DISABLED = 0;
-    public const ENABLED = 1;
-    public const CANCELLED = 2;
+    /** @var string */
+    public $id = '';
 
-    public int $state = self::ENABLED;
+    /** @var int */
+    public $kind = self::DEFER;
 
-    /** 1 or 0, so that it can be added to Agenda::$holding without a branch. */
-    public int $referenced = 1;
+    /** @var ?Closure let go at once by cancelling, as $subject is, since a list may hold this object for longer */
+    public $closure;
+
+    /** @var mixed the stream, signal or handle, or a timer's interval in nanoseconds */
+    public $subject;
+
+    /** @var ?bool null once it is cancelled */
+    public $enabled = true;
+
+    /** @var int the tick, in which it must not run */
+    public $enabledIn = 0;
+
+    /** @var int 1 or 0, so that it can be added to Agenda::$holding without a branch */
+    public $referenced = 1;
+
+    /** @var float when a timer is due, in the nanoseconds of hrtime() */
+    public $deadline = 0.0;
 
     /** Whether its stream's watcher serves it already, so that enabling it takes no further work. */
     public bool $armed = false;
@@ -39,22 +55,4 @@ final class Callback
 
     /** The watch of a stream or handle, or the number of a signal. It outlasts $subject until it is released. */
     public Watch|int|null $source = null;
-
-    /** When a timer is due, in the nanoseconds of hrtime(). */
-    public float $deadline = 0.0;
-
-    /**
-     * Cancelling lets go of $closure and $subject at once, since a list may hold this object for longer.
-     *
-     * @param mixed $subject the stream, signal or handle, or a timer's interval in nanoseconds
-     * @param int $enabledIn the tick, in which it must not run
-     */
-    public function __construct(
-        public string $id,
-        public int $kind,
-        public ?Closure $closure,
-        public mixed $subject,
-        public int $enabledIn,
-    ) {
-    }
 }

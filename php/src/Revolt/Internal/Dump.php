@@ -30,7 +30,7 @@ final class Dump
     public static function callback(Callback $callback): array
     {
         $subject = $callback->subject;
-        $isEnabled = $callback->state === Callback::ENABLED;
+        $isEnabled = $callback->enabled === true;
 
         return [
             'type' => self::type($callback),

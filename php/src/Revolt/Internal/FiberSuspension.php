@@ -16,15 +16,17 @@ use WeakReference;
  */
 final class FiberSuspension implements Suspension
 {
-    /** Held only while it is suspended here: a fiber that nothing can resume is then collected with this object. */
-    public ?Fiber $fiber = null;
+    /** @var ?Fiber held only while suspended here: one that nothing can resume is then collected with this object */
+    public $fiber;
 
-    public mixed $value = null;
+    /** @var mixed */
+    public $value;
 
-    private bool $pending = false;
+    /** @var bool */
+    private $pending = false;
 
-    /** Why the last suspend() could not suspend. */
-    private ?\FiberError $failure = null;
+    /** @var ?\FiberError why the last suspend() could not suspend */
+    private $failure;
 
     /** @param WeakReference<Fiber> $owner */
     public function __construct(private readonly Agenda $agenda, private readonly WeakReference $owner)
@@ -57,10 +59,11 @@ final class FiberSuspension implements Suspension
 
     public function resume(mixed $value = null): void
     {
+        $agenda = $this->agenda;
         if ($this->pending === true) {
             $this->pending = false;
             $this->value = $value;
-            $this->agenda->microtasks[$this->agenda->tail++] = $this;
+            $agenda->microtasks[$agenda->tail++] = $this;
 
             return;
         }

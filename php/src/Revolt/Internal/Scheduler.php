@@ -9,6 +9,7 @@ use Fiber;
 use Revolt\EventLoop\FiberLocal;
 use Revolt\EventLoop\InvalidCallbackError;
 use Revolt\EventLoop\UncaughtThrowable;
+use WeakReference;
 
 /**
  * Runs the loop in fibers.
@@ -26,7 +27,7 @@ final class Scheduler
     /** Spares are freed when the loop has had nothing to do for this long. */
     private const SPARE_MILLISECONDS = 50;
 
-    /** @var \WeakMap<Fiber, \WeakReference<FiberSuspension>> weak both ways, as a suspension may hold its fiber */
+    /** @var \WeakMap<Fiber, WeakReference<FiberSuspension>> weak both ways, as a suspension may hold its fiber */
     public readonly \WeakMap $suspensions;
 
     /** Null when the loop has ended; terminated when an exception or exit() has ended it. */
@@ -39,13 +40,22 @@ final class Scheduler
     private array $spares = [];
 
     /** @var list<Callback> */
-    private array $due = [];
+    private $due = [];
 
-    private int $position = 0;
+    /** @var int */
+    private $position = 0;
 
     public function __construct(private readonly Agenda $agenda, private readonly Ticker $ticker)
     {
         $this->suspensions = new \WeakMap();
+    }
+
+    public function addSuspension(Fiber $fiber): FiberSuspension
+    {
+        $suspension = new FiberSuspension($this->agenda, WeakReference::create($fiber));
+        $this->suspensions[$fiber] = WeakReference::create($suspension);
+
+        return $suspension;
     }
 
     /** Also while {main} runs between two of its suspensions. */
@@ -148,20 +158,30 @@ final class Scheduler
     private function serve(mixed $shift): void
     {
         $agenda = $this->agenda;
-        while ($this->shift === $shift && $agenda->outcome === null) {
-            if ($agenda->tail !== 0) {
-                $task = $agenda->microtasks[$agenda->head];
-                unset($agenda->microtasks[$agenda->head]);
-                if (++$agenda->head === $agenda->tail) {
-                    $agenda->head = $agenda->tail = 0;
+        // Whoever else resumes a spare passes no shift.
+        $shift = \is_int($shift) ? $shift : 0;
+        while ($this->shift == $shift && $agenda->outcome === null) {
+            if ($agenda->tail > 0) {
+                // Mostly there is just one: the fiber that the last callback has resumed.
+                if ($agenda->tail == 1) {
+                    $task = $agenda->microtasks[0];
+                    $agenda->tail = 0;
+                    $agenda->microtasks[0] = null;
+                } else {
+                    $task = $agenda->microtasks[$agenda->head];
+                    unset($agenda->microtasks[$agenda->head]);
+                    if (++$agenda->head == $agenda->tail) {
+                        $agenda->head = $agenda->tail = 0;
+                    }
                 }
                 if ($task instanceof FiberSuspension) {
                     try {
                         $task->fiber?->resume($task->value);
                     } catch (\Throwable $exception) {
                         $this->fail($task->resume(...), $exception);
+                        unset($exception);
                     }
-                    $task = $exception = null;
+                    unset($task);
                     continue;
                 }
                 [$closure, $subject] = $task;
@@ -174,7 +194,7 @@ final class Scheduler
                     $this->fail($closure, $exception);
                 }
             } elseif ($callback = $this->due[$this->position++] ?? null) {
-                if ($callback->state === Callback::ENABLED && $callback->enabledIn !== $agenda->tick) {
+                if ($callback->enabled === true && $callback->enabledIn != $agenda->tick) {
                     /** @var Closure $closure */
                     $closure = $callback->closure;
                     $subject = $callback->subject;

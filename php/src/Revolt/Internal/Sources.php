@@ -81,28 +81,28 @@ final class Sources
     {
         // From here on, enable() asks for another update.
         $callback->armed = false;
-        $state = $callback->state;
+        $enabled = $callback->enabled;
         $subject = $callback->subject;
         unset($this->refusals[$callback->id]);
         try {
             if ($callback->kind <= Callback::WRITABLE) {
-                $this->applyStream($callback, $state, $subject);
+                $this->applyStream($callback, $enabled, $subject);
             } elseif ($callback->kind === Callback::SIGNAL) {
-                $this->applySignal($callback, $state, $subject);
+                $this->applySignal($callback, $enabled, $subject);
             } else {
-                $this->applyHandle($callback, $state, $subject);
+                $this->applyHandle($callback, $enabled, $subject);
             }
         } catch (LostSource | PollException | \TypeError | \ValueError $refusal) {
             $this->refusals[$callback->id] = [$callback, $refusal];
         }
     }
 
-    private function applyStream(Callback $callback, int $state, mixed $stream): void
+    private function applyStream(Callback $callback, ?bool $enabled, mixed $stream): void
     {
         $id = $callback->id;
         $watch = $callback->source;
         if (!$watch instanceof Watch) {
-            if ($state === Callback::CANCELLED) {
+            if ($enabled === null) {
                 return;
             }
             if (!\is_resource($stream) && \gettype($stream) !== 'resource (closed)') {
@@ -111,12 +111,13 @@ final class Sources
             $watch = $this->join($callback, (int) $stream);
         }
         unset($watch->readers[$id], $watch->writers[$id]);
-        if ($state === Callback::CANCELLED && $this->leave($callback, $watch)) {
+        $watch->noteReaders();
+        if ($enabled === null && $this->leave($callback, $watch)) {
             return;
         }
 
         $events = ($watch->readers ? \POLL_EVENT_READ : 0) | ($watch->writers ? \POLL_EVENT_WRITE : 0);
-        if ($state !== Callback::ENABLED) {
+        if (!$enabled) {
             $this->setInterest($watch, $events);
 
             return;
@@ -132,6 +133,7 @@ final class Sources
         }
         if ($isReader) {
             $watch->readers[$id] = $callback;
+            $watch->noteReaders();
             $callback->armed = true;
         } else {
             $watch->writers[$id] = $callback;
@@ -163,9 +165,9 @@ final class Sources
         return false;
     }
 
-    private function applySignal(Callback $callback, int $state, ?int $signal): void
+    private function applySignal(Callback $callback, ?bool $enabled, ?int $signal): void
     {
-        if ($state === Callback::ENABLED && $signal !== null) {
+        if ($enabled && $signal !== null) {
             $this->signals->watch($signal);
             $callback->source = $signal;
             $this->listeners[$signal][$callback->id] = $callback;
@@ -181,7 +183,7 @@ final class Sources
     }
 
     /** A handle is in the context only while one of its callbacks is enabled, so enabling restarts a timer. */
-    private function applyHandle(Callback $callback, int $state, PollHandle|StreamPollHandle|null $handle): void
+    private function applyHandle(Callback $callback, ?bool $enabled, PollHandle|StreamPollHandle|null $handle): void
     {
         $watch = $callback->source;
         if (!$watch instanceof Watch) {
@@ -192,7 +194,7 @@ final class Sources
         }
         unset($watch->readers[$callback->id]);
         $watcher = $watch->watcher;
-        if ($state === Callback::ENABLED && $handle !== null) {
+        if ($enabled && $handle !== null) {
             $callback->spent = false;
             if (!$watcher?->isActive()) {
                 if ($watcher?->hasTriggered(\POLL_EVENT_ERROR)) {
@@ -209,7 +211,7 @@ final class Sources
             $watch->watcher = null;
             $watcher?->remove();
         }
-        if ($state === Callback::CANCELLED) {
+        if ($enabled === null) {
             $this->leave($callback, $watch);
         }
     }

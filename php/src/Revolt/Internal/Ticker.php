@@ -54,7 +54,7 @@ final class Ticker
         if ($this->signalsLeft !== null) {
             return $this->takeSignal($this->signalsLeft);
         }
-        if ($agenda->stopping || $agenda->holding === 0) {
+        if ($agenda->stopping || $agenda->holding == 0) {
             return null;
         }
         ++$agenda->tick;
@@ -76,16 +76,16 @@ final class Ticker
             \pcntl_signal_dispatch();
         }
         $timers = $this->timers;
-        if ($timers->alarmTime !== $timers->earliest) {
+        if ($timers->alarmTime != $timers->earliest) {
             $timers->setAlarm();
         }
         // No signal handler can run between these comparisons and the wait, so what one has asked for is not slept on.
         if (
             !$due
             && $agenda->holding > 0
-            && $agenda->tail === 0
-            && \count($agenda->changed) + \count($agenda->deferred) === 0
-            && $timers->alarmTime === $timers->earliest
+            && $agenda->tail == 0
+            && \count($agenda->changed) + \count($agenda->deferred) == 0
+            && $timers->alarmTime == $timers->earliest
             && $agenda->stopping === false
             && $agenda->outcome === null
         ) {
@@ -97,15 +97,17 @@ final class Ticker
 
         foreach ($ready as $watcher) {
             $watch = $watcher->getData();
-            if ($watch instanceof Watch && $watch->key > 0 && $watcher->getTriggeredEvents() === \POLL_EVENT_READ) {
-                foreach ($watch->readers as $callback) {
-                    $due[] = $callback;
-                }
+            if (
+                $watch instanceof Watch
+                && ($callback = $watch->onlyReader) !== null
+                && $watcher->getTriggeredEvents() == \POLL_EVENT_READ
+            ) {
+                $due[] = $callback;
             } else {
                 \array_push($due, ...$this->receive($watcher, $watch));
             }
         }
-        if ($timers->earliest !== \INF && ($now = \hrtime(true)) >= $timers->earliest) {
+        if ($timers->earliest < \INF && ($now = \hrtime(true)) >= $timers->earliest) {
             \array_push($due, ...$timers->takeDue($now, $agenda->tick, \count($agenda->callbacks)));
         }
         if ($this->signalsLeft !== null) {
@@ -134,10 +136,10 @@ final class Ticker
     /** For a callback that was due, but is disabled or was enabled in this tick. */
     public function passOver(Callback $callback): void
     {
-        if ($callback->state === Callback::DISABLED && $callback->kind <= Callback::WRITABLE) {
+        if ($callback->enabled === false && $callback->kind <= Callback::WRITABLE) {
             $this->agenda->changed[$callback->id] = $callback;
         } elseif (
-            $callback->state === Callback::ENABLED
+            $callback->enabled === true
             && ($callback->kind === Callback::HANDLE || $callback->kind === Callback::DEFER)
         ) {
             // A handle may not report again.
@@ -162,11 +164,12 @@ final class Ticker
     public function cancel(Callback $callback): void
     {
         $agenda = $this->agenda;
-        $agenda->holding -= $callback->state & $callback->referenced;
-        $callback->state = Callback::CANCELLED;
+        $agenda->holding -= (int) $callback->enabled & $callback->referenced;
+        $callback->enabled = null;
         unset($agenda->callbacks[$callback->id]);
         if ($callback->kind >= Callback::DELAY) {
-            unset($this->timers->unsorted[$callback->id]);
+            $timers = $this->timers;
+            unset($timers->unsorted[$callback->id]);
         } else {
             unset($agenda->changed[$callback->id]);
             $this->deactivate($callback);
@@ -180,7 +183,7 @@ final class Ticker
     public function deactivate(Callback $callback): void
     {
         $id = $callback->id;
-        if ($callback->state !== Callback::ENABLED) {
+        if ($callback->enabled !== true) {
             unset($this->timers->unsorted[$id], $this->agenda->deferred[$id]);
         }
         if ($callback->source !== null || ($callback->kind <= Callback::HANDLE && $this->sources->isUpdating())) {
@@ -199,7 +202,7 @@ final class Ticker
         foreach ($this->agenda->callbacks as $id => $callback) {
             if ($callback->kind <= Callback::HANDLE) {
                 $this->agenda->changed[$id] = $callback;
-            } elseif ($callback->state !== Callback::ENABLED) {
+            } elseif ($callback->enabled !== true) {
                 continue;
             } elseif ($callback->kind !== Callback::DEFER) {
                 $this->timers->restore($callback);
@@ -230,7 +233,7 @@ final class Ticker
     }
 
     /**
-     * Takes in any report but that of a stream which is just readable.
+     * Takes in any report but that of a stream which is just readable, for one callback.
      *
      * @return list<Callback>
      */
@@ -272,7 +275,7 @@ final class Ticker
     {
         foreach ($this->sources->refusals as $id => [$callback, $refusal]) {
             unset($this->sources->refusals[$id]);
-            if ($callback->state !== Callback::ENABLED || $callback->enabledIn === $this->agenda->tick) {
+            if ($callback->enabled !== true || $callback->enabledIn === $this->agenda->tick) {
                 continue;
             }
             if (!$refusal instanceof LostSource) {

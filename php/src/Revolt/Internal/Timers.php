@@ -24,7 +24,7 @@ final class Timers
     private const LONGEST_NANOSECONDS = 9e18;
 
     /** @var array<string, Callback> by id */
-    public array $unsorted = [];
+    public $unsorted = [];
 
     /** No timer is due before this. Cancelling leaves it as it is, which costs one wake-up at most. */
     public float $earliest = \INF;
@@ -46,7 +46,7 @@ final class Timers
     public function start(Callback $timer): void
     {
         $deadline = \hrtime(true) + (float) $timer->subject;
-        if ($timer->state === Callback::ENABLED) {
+        if ($timer->enabled === true) {
             $timer->deadline = $deadline;
             $this->unsorted[$timer->id] = $timer;
             if ($deadline < $this->earliest) {
@@ -98,7 +98,7 @@ final class Timers
         $due = [];
         for (; !$heap->isEmpty(); $heap->extract()) {
             [$timer, $deadline] = $heap->top();
-            if ($timer->state !== Callback::ENABLED || $timer->deadline !== $deadline) {
+            if (!$timer->enabled || $timer->deadline !== $deadline) {
                 continue;
             }
             // One that was enabled in this tick holds back the later ones, which keeps their order.
@@ -125,7 +125,7 @@ final class Timers
     {
         $heap = new SplPriorityQueue();
         foreach ($this->heap as [$timer, $deadline]) {
-            if ($timer->state === Callback::ENABLED && $timer->deadline === $deadline) {
+            if ($timer->enabled === true && $timer->deadline === $deadline) {
                 $heap->insert([$timer, $deadline], -$deadline);
             }
         }
