@@ -14,6 +14,10 @@ impl Extension for Poll {
     const NAME: &str = "poll";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    fn obstacle() -> Option<String> {
+        api::taken_name().map(|name| format!("the class {} is already declared", name.to_string_lossy()))
+    }
+
     fn start(module: &Startup) {
         #[cfg(not(php86))]
         crate::capi::start(module);

@@ -26,6 +26,9 @@ function load_after(string $declarations, string $then = ''): void
 load_after('');
 load_after('namespace Io\Poll { class InvalidHandleException {} }');
 load_after('namespace Time { class TimeException {} }');
+load_after('namespace Io\Poll { interface Handle {} }');
+load_after('namespace { class StreamPollHandle {} }');
+load_after('namespace { class TimerHandle {} }', 'echo get_parent_class("TimerHandle");');
 load_after(
     'namespace Time { class Duration { function __construct(public $negative, public $nanoseconds, public $seconds) {} } }',
     <<<'PHP'
@@ -50,6 +53,12 @@ exit code: 0
 Io 0, Time 2, RFC 1
 exit code: 0
 Io 16, Time 0, RFC 1
+exit code: 0
+Io 0, Time 2, RFC 1
+exit code: 0
+Io 0, Time 2, RFC 1
+exit code: 0
+Io 16, Time 2, RFC 1
 exit code: 0
 Io 16, Time 0, RFC 1
 [1,true]

@@ -92,7 +92,7 @@ impl Class {
         })
     }
 
-    fn is_internal(self) -> bool {
+    pub fn is_internal(self) -> bool {
         // SAFETY: the class is alive.
         unsafe { (*self.as_ptr()).type_ as u32 == sys::ZEND_INTERNAL_CLASS }
     }

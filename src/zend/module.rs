@@ -16,6 +16,9 @@ pub trait Extension {
     const NAME: &str;
     const VERSION: &str;
 
+    /// Why it cannot start, if so.
+    fn obstacle() -> Option<String>;
+
     /// Declares classes and constants.
     fn start(module: &Startup);
 
@@ -90,6 +93,12 @@ fn status(finished: Option<()>) -> c_int {
 }
 
 extern "C" fn start<E: Extension>(_kind: c_int, number: c_int) -> c_int {
+    if let Some(why) = contain(E::obstacle).flatten() {
+        let message = CString::new(format!("Cannot load {}: {why}", E::NAME)).unwrap_or_default();
+        // SAFETY: the format reads one string. No PHP code handles this kind of error.
+        unsafe { sys::zend_error(sys::E_CORE_WARNING as c_int, c"%s".as_ptr(), message.as_ptr()) };
+        return sys::ZEND_RESULT_CODE_FAILURE;
+    }
     status(contain(|| {
         // The library stays loaded when a server restarts PHP, whose old classes are gone by now.
         KEPT.lock().expect("nothing panics under the lock").clear();

@@ -66,10 +66,10 @@ fn is_valid(call: Call) -> Result<bool, Thrown> {
 }
 
 pub fn find_foreign_class() {
-    FOREIGN_CLASS.set(Class::find(StreamHandle::NAME));
+    FOREIGN_CLASS.set(Class::find(StreamHandle::NAME).filter(|class| class.is_internal()));
 }
 
-/// The `StreamPollHandle` that was declared before this extension started.
+/// The `StreamPollHandle` of PHP or of another extension.
 #[inline]
 pub fn foreign_class() -> Option<Class> {
     FOREIGN_CLASS.if_set()

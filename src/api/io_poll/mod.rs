@@ -30,7 +30,7 @@ pub fn declare() -> Option<Class> {
     // A server that embeds PHP may declare the interface alone, for handles of its own.
     let hosts_interface = Class::find(HANDLE_NAME);
     let names = [backend::NAME, event::NAME, watcher::NAME, context::NAME, c"StreamPollHandle"];
-    if hosts_interface.is_some_and(|class| !class.is_empty_interface())
+    if hosts_interface.is_some_and(|class| !class.is_internal() || !class.is_empty_interface())
         || names.into_iter().chain(exception::names()).any(|name| Class::find(name).is_some())
     {
         return None;
