@@ -32,6 +32,21 @@ function user_handle(Closure $descriptor): PollHandle
     };
 }
 
+/** A handle that passes on the descriptor of another. */
+function passing_on(PollHandle $inner): PollHandle
+{
+    return new class ($inner) extends PollHandle {
+        public function __construct(private PollHandle $inner)
+        {
+        }
+
+        public function getFileDescriptor(): int
+        {
+            return $this->inner->getFileDescriptor();
+        }
+    };
+}
+
 /** The number of an open stream's descriptor. */
 function descriptor_of($stream): int
 {

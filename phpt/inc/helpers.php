@@ -15,6 +15,11 @@ function context(): PollContext
     return new PollContext(backend());
 }
 
+function io_poll_context(): Io\Poll\Context
+{
+    return new Io\Poll\Context(constant('Io\Poll\Backend::' . backend()->name));
+}
+
 /** Two connected, non-blocking sockets. */
 function pair(): array
 {
@@ -33,9 +38,9 @@ function ready_pair(): array
 }
 
 /** The accepted and the connecting end of a loopback TCP connection, both blocking. */
-function tcp_pair(): array
+function tcp_pair($acceptedContext = null): array
 {
-    $listener = stream_socket_server('tcp://127.0.0.1:0');
+    $listener = stream_socket_server('tcp://127.0.0.1:0', context: $acceptedContext);
     $client = stream_socket_client('tcp://' . stream_socket_get_name($listener, false));
     return [stream_socket_accept($listener), $client];
 }

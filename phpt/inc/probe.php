@@ -15,17 +15,17 @@ function compiler(): string
     return 'cc -Wall -Werror -D_GNU_SOURCE ' . preg_replace('/(?<!\S)-I/', '-isystem ', php_config('--includes'));
 }
 
-/** For SKIPIF sections: compiles the probe, once. A compiler's complaint breaks the test. */
-function need_probe(): void
+/** For SKIPIF sections: compiles an extension in phpt/capi, once. A compiler's complaint breaks the test. */
+function need_probe(string $name = 'probe'): void
 {
     need_program('cc');
     php_config('--version') === PHP_VERSION or die("skip needs this PHP's php-config in PHP_CONFIG");
 
     chdir(__DIR__ . '/../capi');
-    flock($lock = fopen('probe.c', 'r'), LOCK_EX);
-    if (!is_file('probe.so')) {
+    flock($lock = fopen("$name.c", 'r'), LOCK_EX);
+    if (!is_file("$name.so")) {
         $linking = PHP_OS_FAMILY === 'Darwin' ? '-undefined dynamic_lookup' : '';
-        passthru(compiler() . " -shared -fPIC -pthread -I../../include $linking probe.c -o probe.so 2>&1");
+        passthru(compiler() . " -shared -fPIC -pthread -I../../include $linking $name.c -o $name.so 2>&1");
     }
 }
 

@@ -9,14 +9,9 @@ need_no_valgrind();
 ?>
 --FILE--
 <?php
-$trace = tempnam(sys_get_temp_dir(), 'poll');
-proc_close(proc_open(['strace', '-o', $trace, PHP_BINARY, __DIR__ . '/waits.php'], [], $pipes));
-preg_match_all('~"/begin (.*?)".*?\n(.*?)^[^\n]*"/end"~ms', file_get_contents($trace), $spans, PREG_SET_ORDER);
-unlink($trace);
+require __DIR__ . '/../inc/strace.php';
 
-foreach ($spans as [, $label, $calls]) {
-    // Some machines read the clock by a system call, and the allocator may ask for memory at any time.
-    $count = preg_match_all('~^(?!clock_gettime|brk|mmap|munmap)\w+\(~m', $calls);
+foreach (count_calls(__DIR__ . '/waits.php') as $label => $count) {
     echo "$label: $count calls\n";
 }
 ?>

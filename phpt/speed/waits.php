@@ -1,16 +1,9 @@
 <?php
 
-// Runs under strace. Each case makes 100 waits between two look-ups of a path, which mark them in the trace.
+// Runs under strace. Each case makes 100 waits.
 
 require __DIR__ . '/../inc/helpers.php';
-
-$measure = function (string $label, Closure $round): void {
-    array_map($round, range(1, 100));
-    file_exists("/begin $label");
-    $events = array_sum(array_map($round, range(1, 100)));
-    file_exists('/end');
-    echo "$label: $events events\n";
-};
+require __DIR__ . '/../inc/strace.php';
 
 $cases = [
     'ready' => [ready_pair(), fn () => null],
@@ -33,7 +26,7 @@ foreach ($cases as $label => [[$stream], $change]) {
     $context = context();
     array_map(fn ($pair) => watch($context, $pair[0]), $bystanders);
     $watcher = watch($context, $stream);
-    $measure($label, function () use ($context, &$watcher, $stream, $change): int {
+    measure($label, function () use ($context, &$watcher, $stream, $change): int {
         $change($context, $watcher, $stream);
         return count($context->wait(0));
     });
@@ -43,7 +36,7 @@ foreach ($cases as $label => [[$stream], $change]) {
 $context = context();
 $crowd = array_map(fn () => ready_pair(), range(1, 300));
 $watchers = array_map(fn ($pair) => watch($context, $pair[0]), $crowd);
-$measure('crowded, write toggles', function (int $round) use ($context, $watchers): int {
+measure('crowded, write toggles', function (int $round) use ($context, $watchers): int {
     foreach ($watchers as $index => $watcher) {
         $watcher->modifyEvents(POLL_EVENT_READ | (($index + $round) % 2 ? POLL_EVENT_WRITE : 0));
     }
