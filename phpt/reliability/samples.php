@@ -42,6 +42,7 @@ function sound_argument(ReflectionParameter $parameter)
         $parameter->name === 'path' => __DIR__,
         $parameter->name === 'pid' => getmypid(),
         $parameter->name === 'signals' => [SignalHandle::SIGUSR1],
+        $parameter->name === 'exclude' => ['vendor'],
         $type === 'array' => [Io\Poll\Event::Read],
         $type === 'string' => 'PT1S',
         default => samples()[$type] ?? 1,
