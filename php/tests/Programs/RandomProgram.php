@@ -23,6 +23,7 @@ final class RandomProgram
     private $lastStep = self::STEPS;
     private $role = 'parent';
     private $names = 0;
+    private $timerKeys = 0;
 
     /** By lane, what has happened in this step. */
     private $log = [];
@@ -193,9 +194,10 @@ final class RandomProgram
     private function startTimer($seconds, $lane, $entry)
     {
         $earliest = hrtime(true) + $seconds * 1e9 - 5000;
-        $this->shortTimers["$lane $entry"] = $this->loop->after($seconds, function () use ($earliest, $lane, $entry) {
+        $key = ++$this->timerKeys;
+        $this->shortTimers[$key] = $this->loop->after($seconds, function () use ($earliest, $lane, $entry, $key) {
             $this->note($lane, hrtime(true) < $earliest ? 'early' : $entry);
-            unset($this->shortTimers["$lane $entry"]);
+            unset($this->shortTimers[$key]);
         });
     }
 
