@@ -45,6 +45,35 @@ final class SignalsTest extends TestCase
     }
 
     /** @dataProvider all */
+    public function testDifferentSignalsKeepTheirOrder(...$kind)
+    {
+        self::assertPrints('2 1 2 2 1 h 2 1 ', $kind, '
+            $loop->onSignal(SIGUSR1, fn () => print "1 ");
+            $loop->onSignal(SIGUSR2, fn () => print "2 ");
+            $loop->onSignal(SIGTERM, fn () => exit());
+            $loop->after(0.001, function () use ($loop) {
+                array_map("raise", [SIGUSR2, SIGUSR1, SIGUSR2, SIGUSR2, SIGUSR1]);
+                $loop->onSignal(SIGHUP, fn () => print "h ");
+                $loop->after(0.001, fn () => array_map("raise", [SIGHUP, SIGUSR2, SIGUSR1, SIGTERM]));
+            });
+        ');
+    }
+
+    /** @dataProvider all */
+    public function testALaterHandlerOutlastsChangesToOtherSignals(...$kind)
+    {
+        self::assertPrints('later', $kind, '
+            $loop->onSignal(SIGTERM, fn () => exit("listener"));
+            $cancel = $loop->onSignal(SIGUSR1, fn () => null);
+            $loop->after(0.001, function () use ($loop, $cancel) {
+                pcntl_signal(SIGTERM, fn () => exit("later"));
+                $loop->onSignal(SIGUSR2, fn () => null);
+                $loop->after(0.001, fn () => [$cancel(), raise()]);
+            });
+        ');
+    }
+
+    /** @dataProvider all */
     public function testALibraryMaySaveTheHandlerAndPutItBack(...$kind)
     {
         self::assertPrints('listener end', $kind, '

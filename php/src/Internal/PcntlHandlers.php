@@ -66,6 +66,16 @@ final class PcntlHandlers
         return \pcntl_signal($signal, $isDefault ? ($signal === \SIGPIPE ? \SIG_IGN : \SIG_DFL) : $earlier);
     }
 
+    /** Whether the signal is known to have our handler. */
+    public static function isInstalled(int $signal): bool
+    {
+        try {
+            return \pcntl_signal_get_handler($signal) === (self::$handlers[$signal] ?? null);
+        } catch (\ValueError) {
+            return false;
+        }
+    }
+
     /** @return callable|int */
     private static function current(int $signal): mixed
     {

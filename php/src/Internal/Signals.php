@@ -27,11 +27,13 @@ final class Signals
     /** A SignalHandle refuses these where they report a crash or PHP's time limit, but pcntl takes them. */
     private const LEFT_TO_PCNTL = ['SIGPROF', 'SIGALRM', 'SIGRTMIN', 'SIGSEGV', 'SIGBUS', 'SIGFPE', 'SIGILL'];
 
-    /** @var array<int, ?PollWatcher> by signal; null where only pcntl catches it */
+    /** @var array<int, ?PollWatcher<SignalHandle, mixed>> by signal; null where only pcntl catches it */
     private array $watchers = [];
 
     /** @var SplQueue<array{int, int|false}> each signal with the process that got it */
     private readonly SplQueue $queue;
+
+    private readonly SignalOrder $order;
 
     /** Ready while the queue has entries, so that none is stranded when a listener throws. */
     private ?NotifyHandle $waker = null;
@@ -49,6 +51,7 @@ final class Signals
         private readonly ?Closure $atOnce = null,
     ) {
         $this->queue = new SplQueue();
+        $this->order = new SignalOrder($context);
     }
 
     public function __destruct()
@@ -84,6 +87,7 @@ final class Signals
             $this->unwatch($signal);
             throw $refusal;
         }
+        $this->renewOrder();
     }
 
     /** The earlier handler returns, unless the program has installed another since. */
@@ -95,6 +99,7 @@ final class Signals
         $watcher = $this->watchers[$signal];
         unset($this->watchers[$signal]);
         $watcher?->remove();
+        $this->renewOrder();
         if ($this->receiver !== null && PcntlHandlers::unsubscribe($signal, $this) && $watcher !== null) {
             // pcntl has also displaced any SignalHandle that the program watches. This puts it back in front.
             try {
@@ -106,10 +111,10 @@ final class Signals
     }
 
     /** Before unwatch(): what has come already is delivered if the signal is watched again before the next wait. */
-    public function keepPending(int $signal): void
+    public function keepPending(): void
     {
         try {
-            ($watcher = $this->watchers[$signal] ?? null) && $this->receive($watcher);
+            $this->collect();
         } catch (\PollException) {
             // Out of descriptors, in a forked child, to which no signal has come yet.
         }
@@ -127,6 +132,7 @@ final class Signals
                 $this->watchers[$signal] = null;
                 $watcher->remove();
                 $this->watchers[$signal] = $this->context->add($watcher->getHandle(), \POLL_EVENT_READ, $this->data);
+                $this->renewOrder();
             }
         }
     }
@@ -143,12 +149,8 @@ final class Signals
     /** Takes in what one of this object's watchers has to report. */
     public function receive(PollWatcher $watcher): void
     {
-        $handle = $watcher->getHandle();
-        if ($handle instanceof SignalHandle && $watcher->isActive()) {
-            foreach ($handle->getDelivered() as $signal) {
-                $this->queue->enqueue([$signal, \getmypid()]);
-                $this->waker?->notify();
-            }
+        if ($watcher->getHandle() instanceof SignalHandle) {
+            $this->collect();
         }
     }
 
@@ -165,6 +167,32 @@ final class Signals
 
         // An asynchronous handler may have come in between.
         return $this->queue->isEmpty() ? null : $this->next();
+    }
+
+    /** Moves the signals from every handle to the queue. */
+    private function collect(): void
+    {
+        $counts = [];
+        foreach ($this->watchers as $signal => $watcher) {
+            if ($watcher?->isActive()) {
+                $counts[$signal] = \count($watcher->getHandle()->getDelivered());
+            }
+        }
+        foreach ($this->order->sort($counts) as $signal) {
+            $this->queue->enqueue([$signal, \getmypid()]);
+            $this->waker?->notify();
+        }
+    }
+
+    /** It leaves out the signals whose handler the program has replaced, or it would take them back. */
+    private function renewOrder(): void
+    {
+        $this->keepPending();
+        $signals = \array_keys(\array_filter($this->watchers));
+        if ($this->receiver !== null) {
+            $signals = \array_values(\array_filter($signals, PcntlHandlers::isInstalled(...)));
+        }
+        $this->order->follow($signals);
     }
 
     private static function createHandle(int $signal): ?SignalHandle

@@ -176,7 +176,7 @@ final class Sources
             unset($this->listeners[$signal][$callback->id]);
             if (empty($this->listeners[$signal])) {
                 unset($this->listeners[$signal]);
-                $this->signals->keepPending($signal);
+                $this->signals->keepPending();
                 $this->signals->unwatch($signal);
             }
         }
