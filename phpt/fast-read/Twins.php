@@ -13,8 +13,9 @@ final class Twins
 
     private array $connections;
     private PollContext $context;
-    private int $sent = 0;
-    /** How many bytes were sent before the last urgent one. */
+    /** The position that reading all that was sent would reach. */
+    private int $sent;
+    /** The position of the last urgent byte. */
     private int $mark = -1;
     private bool $hasEnded = false;
 
@@ -23,6 +24,12 @@ final class Twins
         mt_srand($seed);
         $this->connections = [connection(), connection()];
         watch($this->context = context(), $this->connections[1][0]);
+        $this->saw(($isReset = (bool) mt_rand(0, 1)) ? 'resets' : 'closes');
+        foreach ($this->connections as [$stream, , $peer]) {
+            // A close with bytes unread is a reset.
+            $isReset && fwrite($stream, 'x') && stream_socket_recvfrom($peer, 1, STREAM_PEEK);
+            $this->sent = ftell($stream);
+        }
     }
 
     public function run(): void
@@ -43,20 +50,13 @@ final class Twins
         $this->same('the position at the end', [$this->sent, true], [ftell($watched), feof($watched)]);
     }
 
-    /** The bytes that are still the kernel's. */
-    private function unread($stream): int
-    {
-        return $this->sent - ftell($stream) - stream_get_meta_data($stream)['unread_bytes'];
-    }
-
     private function send(): void
     {
-        if (!$this->hasEnded && $this->unread($this->connections[0][0]) < 10000) {
+        if (!$this->hasEnded && $this->sent - ftell($this->connections[0][0]) < 10000) {
             $bytes = substr(str_repeat(mt_rand() . "\0\xff\n", 1500), 0, mt_rand(2, [9, 200, 5000][mt_rand(0, 2)]));
             $this->sent += strlen($bytes);
-            foreach ($this->connections as [$stream, $socket, $peer]) {
-                fwrite($peer, $bytes);
-                await_bytes($socket, $this->unread($stream));
+            foreach ($this->connections as [, $descriptor, $peer]) {
+                deliver($descriptor, fn () => fwrite($peer, $bytes));
             }
         }
     }
@@ -66,10 +66,10 @@ final class Twins
     {
         if (!$this->hasEnded && ftell($this->connections[0][0]) > $this->mark) {
             $this->mark = $this->sent;
-            foreach ($this->connections as [, $socket, $peer]) {
+            foreach ($this->connections as [$stream, , $peer]) {
                 stream_socket_sendto($peer, '!', STREAM_OOB);
-                $sockets = [$socket];
-                socket_select($none, $none, $sockets, PATIENCE / 1000);
+                $urgent = [$stream];
+                stream_select($none, $none, $urgent, PATIENCE / 1000);
             }
         }
     }
@@ -78,12 +78,8 @@ final class Twins
     {
         if (!$this->hasEnded) {
             $this->hasEnded = true;
-            $this->saw(($isReset = (bool) mt_rand(0, 1)) ? 'resets' : 'closes');
-            foreach ($this->connections as [$stream, $socket, $peer]) {
-                $linger = ['l_onoff' => (int) $isReset, 'l_linger' => 0];
-                socket_set_option(socket_import_stream($peer), SOL_SOCKET, SO_LINGER, $linger);
-                fclose($peer);
-                await_bytes($socket, $this->unread($stream) + 9);
+            foreach ($this->connections as [, $descriptor, $peer]) {
+                deliver($descriptor, fn () => fclose($peer));
             }
         }
     }
@@ -101,7 +97,7 @@ final class Twins
         $this->same('the bytes', $expected, $found);
         if (has_met_end($plain) && !has_met_end($watched)) {
             $this->same('the reports of the end', 1, count($this->context->wait(0)));
-            $this->same('the end', true, mt_rand(0, 1) ? feof($watched) : stream_get_contents($watched, 9) === '');
+            $this->same('the bytes at the end', '', stream_get_contents($watched, $length));
             $this->saw('ends one call later');
         }
         $this->compare('the state', fn ($stream) => [ftell($stream), ['uri' => ''] + stream_get_meta_data($stream)]);

@@ -1,12 +1,5 @@
 --TEST--
 Fast reads: named, odd and bad arguments have the result or the error that they have on an unwatched socket
---SKIPIF--
-<?php
-
-require __DIR__ . '/../inc/skip.php';
-
-need_extensions('sockets');
-?>
 --FILE--
 <?php
 
@@ -40,9 +33,9 @@ foreach ([null, 1, 'x', [], new stdClass(), stream_context_create()] as $other) 
 }
 
 $observe = function (Closure $call, bool $isWatched): string {
-    [$stream, $socket, $peer] = connection();
+    [$stream, $descriptor, $peer] = connection();
     $isWatched && watch($context = context(), $stream);
-    send_last($socket, $peer);
+    send_last($descriptor, $peer);
     set_error_handler(function ($level, $message) use (&$warnings) {
         $warnings[] = $message;
     });

@@ -1,17 +1,9 @@
 --TEST--
 Fast reads: only a bare TCP socket whose watchers are all level-triggered is read once, and PHP reads the rest
---SKIPIF--
-<?php
-
-require __DIR__ . '/../inc/skip.php';
-
-need_extensions('sockets');
-?>
 --FILE--
 <?php
 
 require __DIR__ . '/helpers.php';
-require __DIR__ . '/../inc/fixtures.php';
 
 $second = new PollContext();
 // Each is given a watched stream, and may return another to read. PHP's reading goes on until it meets the end.
@@ -37,25 +29,24 @@ $cases = [
     'Unix socket' => fn () => null,
 ];
 foreach ($cases as $name => $prepare) {
-    // A context of its own, or the notifier would be that of all streams.
-    [$stream, $socket, $peer] = connection($name === 'Unix socket' ? pair() : tcp_pair(stream_context_create()));
+    [$stream, $descriptor, $peer] = connection($name === 'Unix socket' ? pair() : null);
     $watcher = watch($context = context(), $stream);
     $context->wait(0);
     $context->wait(0);
     $other = $prepare($stream, $watcher);
-    send_last($socket, $peer);
+    send_last($descriptor, $peer);
     $bytes = stream_get_contents(is_resource($other) ? $other : $stream, 100);
     echo "$name: ", $bytes !== "message\n" ? $bytes : (has_met_end($stream) ? 'PHP' : 'once'), "\n";
 }
 
-[$stream, $socket, $peer] = connection();
+[$stream, $descriptor, $peer] = connection();
 watch($context, $stream);
-send_last($socket, $peer);
-say('after bytes were left in its buffer', [fgets($stream, 3), stream_get_contents($stream, 100), has_met_end($stream)]);
+send_last($descriptor, $peer);
+say('with bytes in its buffer', [fgets($stream, 3), stream_get_contents($stream, 100), has_met_end($stream)]);
 
 foreach (['0', 'off', '1'] as $value) {
-    $code = '[$stream, $socket, $peer] = connection(); watch($context = context(), $stream); send_last($socket, $peer);
-        stream_get_contents($stream, 100); echo has_met_end($stream) ? "PHP" : "once";';
+    $code = '[$stream, $descriptor, $peer] = connection(); watch($context = context(), $stream);
+        send_last($descriptor, $peer); stream_get_contents($stream, 100); echo has_met_end($stream) ? "PHP" : "once";';
     $command = [PHP_BINARY, '-d', "poll.fast_reads=$value", '-r', "require \$argv[1]; $code", __DIR__ . '/helpers.php'];
     $process = proc_open($command, [1 => ['pipe', 'w']], $pipes);
     echo "poll.fast_reads=$value: ", stream_get_contents($pipes[1]), "\n";
@@ -78,7 +69,7 @@ behind a wrapper: PHP
 switched off: PHP
 switched on again: once
 Unix socket: PHP
-after bytes were left in its buffer: ["me","ssage\n",true]
+with bytes in its buffer: ["me","ssage\n",true]
 poll.fast_reads=0: PHP
 poll.fast_reads=off: PHP
 poll.fast_reads=1: once

@@ -1,36 +1,36 @@
 <?php
 
-// For the tests of stream_get_contents() on a watched socket. They need ext-sockets.
+// For the tests of stream_get_contents() on a watched socket.
 
 // phpcs:disable PSR1.Files.SideEffects
 require_once __DIR__ . '/../inc/helpers.php';
+require_once __DIR__ . '/../inc/fixtures.php';
 
-/** A stream as the frameworks make it, non-blocking and unbuffered, with its Socket and its peer. */
+/** A stream as the frameworks make it, non-blocking and unbuffered, with its descriptor and its peer. */
 function connection(?array $pair = null): array
 {
-    [$stream, $peer] = $pair ?? tcp_pair();
+    // A context of its own, or a notifier would be that of all streams.
+    [$stream, $peer] = $pair ?? tcp_pair(stream_context_create(['socket' => ['tcp_nodelay' => true]]));
     stream_set_blocking($stream, false);
     stream_set_read_buffer($stream, 0);
-    @socket_set_option(socket_import_stream($peer), SOL_TCP, TCP_NODELAY, 1);
-    return [$stream, socket_import_stream($stream), $peer];
+    return [$stream, descriptor_of($stream), $peer];
 }
 
-/** Waits, without reading, until so many bytes have come, or else the end or an error. */
-function await_bytes(Socket $socket, int $count): void
+/** Returns once what the call sends has come. It goes by the number, so that the stream knows nothing of it. */
+function deliver(int $descriptor, Closure $send): void
 {
-    socket_set_option($socket, SOL_SOCKET, SO_RCVLOWAT, $count);
-    $sockets = [$socket];
-    socket_select($sockets, $none, $none, PATIENCE / 1000) or throw new RuntimeException('nothing came');
-    // macOS refuses options on a connection that was reset.
-    @socket_set_option($socket, SOL_SOCKET, SO_RCVLOWAT, 1);
+    $context = new PollContext();
+    $context->add(user_handle(fn () => $descriptor), POLL_EVENT_READ | POLL_EVENT_ET);
+    $context->wait(0);
+    $send();
+    $context->wait(PATIENCE) or throw new RuntimeException('nothing came');
 }
 
-/** Sends a message, and returns once it and the end of the stream have come. */
-function send_last(Socket $socket, $peer): void
+/** Delivers a message, and the end of the stream. */
+function send_last(int $descriptor, $peer): void
 {
-    fwrite($peer, "message\n");
-    stream_socket_shutdown($peer, STREAM_SHUT_WR);
-    await_bytes($socket, 4000);
+    deliver($descriptor, fn () => fwrite($peer, "message\n"));
+    deliver($descriptor, fn () => stream_socket_shutdown($peer, STREAM_SHUT_WR));
 }
 
 /** Whether a read has met the end. Unlike feof(), it does not look. */

@@ -5,7 +5,6 @@ Fast reads: random sequences with urgent data and resets give what PHP gives, at
 
 require __DIR__ . '/../inc/skip.php';
 
-need_extensions('sockets');
 need_linux('handling of urgent data and resets');
 ?>
 --FILE--

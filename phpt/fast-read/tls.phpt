@@ -5,7 +5,7 @@ Fast reads: once a watched socket is encrypted, PHP reads it, record after recor
 
 require __DIR__ . '/../inc/skip.php';
 
-need_extensions('sockets', 'openssl');
+need_extensions('openssl');
 ?>
 --FILE--
 <?php
@@ -13,11 +13,11 @@ need_extensions('sockets', 'openssl');
 require __DIR__ . '/helpers.php';
 require __DIR__ . '/../inc/tls.php';
 
-[$server, $socket, $client] = connection(tls_ready_pair());
+[$server, $descriptor, $client] = connection(tls_ready_pair());
 watch($context = context(), $server);
 say('encrypted', shake_hands($server, $client));
-array_map(fn ($record) => fwrite($client, $record), ['one ', 'two ']);
-send_last($socket, $client);
+array_map(fn ($record) => deliver($descriptor, fn () => fwrite($client, $record)), ['one ', 'two ']);
+send_last($descriptor, $client);
 say('read', @stream_get_contents($server, 100));
 ?>
 --EXPECT--

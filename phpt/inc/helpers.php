@@ -38,10 +38,10 @@ function ready_pair(): array
 }
 
 /** The accepted and the connecting end of a loopback TCP connection, both blocking. */
-function tcp_pair($acceptedContext = null): array
+function tcp_pair($streamContext = null): array
 {
-    $listener = stream_socket_server('tcp://127.0.0.1:0', context: $acceptedContext);
-    $client = stream_socket_client('tcp://' . stream_socket_get_name($listener, false));
+    $listener = stream_socket_server('tcp://127.0.0.1:0', context: $streamContext);
+    $client = stream_socket_client('tcp://' . stream_socket_get_name($listener, false), context: $streamContext);
     return [stream_socket_accept($listener), $client];
 }
 

@@ -9,6 +9,7 @@ need_linux();
 need_extensions('pcntl');
 need_program('strace');
 need_no_valgrind();
+PHP_VERSION_ID < 80600 or die('skip PHP 8.6 keeps such signals itself');
 ?>
 --FILE--
 <?php
