@@ -31,7 +31,7 @@ final class Connection extends Source
             default => null,
         };
         $this->handle = match ($form) {
-            'user handle' => new UserHandle($socket),
+            'user handle' => new UserHandle(descriptor_of($socket)),
             'Socket' => new SocketPollHandle($this->imported = socket_import_stream($socket)),
             default => new StreamPollHandle($this->stream),
         };
@@ -69,6 +69,11 @@ final class Connection extends Source
     public function suits(Loop $loop): bool
     {
         return $loop->hasRfcNames || $this->form !== 'user handle';
+    }
+
+    public function isShareable(): bool
+    {
+        return true;
     }
 
     public function modelsEdges(): bool

@@ -26,6 +26,11 @@ final class RegularFile extends Source
         return $loop->isEpoll && !$loop->hasRfcNames;
     }
 
+    public function isShareable(): bool
+    {
+        return true;
+    }
+
     public function readiness(Watch $watch, array $period): array
     {
         return [POLL_EVENT_READ | POLL_EVENT_WRITE, POLL_EVENT_READ | POLL_EVENT_WRITE];

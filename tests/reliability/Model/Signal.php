@@ -16,7 +16,7 @@ final class Signal extends Source
     public function __construct()
     {
         $this->number = World::pick([SignalHandle::SIGURG, SignalHandle::SIGWINCH]);
-        $this->handle = new SignalHandle([$this->number]);
+        $this->handle = new SignalHandle([$this->number], exclusive: World::oneIn(2));
         self::$all ??= new WeakMap();
         self::$all[$this] = true;
     }

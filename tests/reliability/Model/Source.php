@@ -18,7 +18,8 @@ abstract class Source
     {
         $lot = mt_rand(0, 199);
         return match (true) {
-            $lot < 130 => Connection::pair(),
+            $lot < 120 => Connection::pair(),
+            $lot < 130 && extension_loaded('ffi') => [new Counter()],
             $lot < 138 => [new RegularFile()],
             $lot < 165 => [new Timer()],
             $lot < 177 => [new Notification()],
@@ -59,6 +60,12 @@ abstract class Source
     }
 
     public function isRefusedBy(Loop $loop): bool
+    {
+        return false;
+    }
+
+    /** Whether a loop's context takes it a second time. */
+    public function isShareable(): bool
     {
         return false;
     }

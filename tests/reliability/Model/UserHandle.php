@@ -2,14 +2,11 @@
 
 namespace Poll\Tests\Model;
 
-/** Names a stream's descriptor, and runs a random operation first. */
+/** Names a descriptor, and runs a random operation first. */
 final class UserHandle extends \PollHandle
 {
-    public int $descriptor;
-
-    public function __construct($stream)
+    public function __construct(public int $descriptor)
     {
-        $this->descriptor = descriptor_of($stream);
     }
 
     protected function getFileDescriptor(): int

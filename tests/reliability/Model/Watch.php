@@ -16,7 +16,12 @@ final class Watch
     public ?bool $edge;
     /** The earliest and latest moment at which a timer is due. */
     public array $due;
+    /** A timer that has been restarted, and need not begin to count before the next wait. */
+    public bool $isRestarting = false;
     public bool $isInherited = false;
+    /** It was the second on its descriptor, so an edge may be reported again. */
+    public bool $sharesDescriptor = false;
+    public bool $isCloseUnreported = false;
     private string $state = self::ACTIVE;
     private bool $isArmed;
     private int $triggered = 0;
@@ -42,7 +47,7 @@ final class Watch
 
     public function __toString(): string
     {
-        $names = $this->loop->hasRfcNames ? 'RFC' : 'Io\Poll';
+        $names = $this->loop->isForLoop ? 'for a loop' : ($this->loop->hasRfcNames ? 'RFC' : 'Io\Poll');
         $backend = $this->loop->isEpoll ? 'epoll' : 'poll';
         return "the $this->state watcher of $this->source for $this->mask ($names, $backend)";
     }
@@ -50,6 +55,12 @@ final class Watch
     public function isActive(): bool
     {
         return $this->state === self::ACTIVE;
+    }
+
+    /** True if a wait may list it. */
+    public function isHeld(): bool
+    {
+        return $this->isActive() || $this->isCloseUnreported;
     }
 
     public function isKept(): bool
@@ -82,6 +93,7 @@ final class Watch
     public function remove(): void
     {
         $wasRemoved = $this->state === self::REMOVED;
+        $this->isCloseUnreported = false;
         $isOnlyHolder = !$this->isKept() && !$this->isInCycle && World::isOutermost();
         $this->end($this->isActive() ? self::REMOVED : $this->state);
         $this->clearTriggered($wasRemoved);
@@ -90,14 +102,30 @@ final class Watch
         World::check(!$isOnlyHolder || !$this->watcher->get(), "the context still holds $this");
     }
 
+    public function restarted(int $before): void
+    {
+        $this->arm($this->mask, $before);
+        [$this->triggered, $this->isRestarting] = [0, true];
+        $this->compareGetters();
+    }
+
+    public function closeReported(int $events): void
+    {
+        [$this->isCloseUnreported, $this->triggered] = [false, $events];
+        World::saw('closes reported to a loop');
+        $this->compareGetters();
+    }
+
     public function sourceClosed(): void
     {
+        $this->isCloseUnreported = $this->isActive() && $this->loop->isForLoop;
         $this->clearTriggered($this->state === self::REMOVED);
         $this->end($this->isActive() ? self::RETIRED : $this->state);
     }
 
     public function orphan(): void
     {
+        $this->isCloseUnreported = false;
         $this->isActive() && $this->end(self::REMOVED);
     }
 
@@ -116,7 +144,8 @@ final class Watch
         World::check($events && !($events & ~$may) && !($must & ~$events), "$this gave $events, not $must to $may");
         World::saw('reports of ' . $this->source->kind());
         // An edge that a limit held back may have been followed by another, which is reported apart.
-        [$this->edge, $this->passes, $this->wasHeldBack] = [$this->wasHeldBack ? null : false, 0, false];
+        $this->edge = $this->wasHeldBack || $this->sharesDescriptor ? null : false;
+        [$this->passes, $this->wasHeldBack, $this->isRestarting] = [0, false, false];
         $this->source->reported($this, $period);
         if ($this->mask & POLL_EVENT_ONESHOT || $this->source->reportsOnce()) {
             $this->isArmed = false;
@@ -135,12 +164,15 @@ final class Watch
         if (!$may && $this->edge) {
             $this->edge = null;
         }
+        if ($this->isRestarting) {
+            [$this->due[1], $this->isRestarting] = [$period[1] + $this->source->delay(), false];
+        }
     }
 
     public function compareGetters(): void
     {
         $watcher = $this->watcher->get();
-        World::check($watcher || !$this->isActive(), "$this was freed");
+        World::check($watcher || !$this->isHeld(), "$this was freed");
         if ($watcher) {
             $real = [
                 $watcher->isActive(),
@@ -170,6 +202,7 @@ final class Watch
     private function arm(int $mask, int $before): void
     {
         [$this->mask, $this->isArmed, $this->edge, $this->passes] = [$mask, true, true, 0];
+        $this->isRestarting = false;
         $this->due = [$before + $this->source->delay(), hrtime(true) + $this->source->delay()];
     }
 

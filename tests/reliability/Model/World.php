@@ -11,7 +11,7 @@ final class World
 {
     private const WEIGHTS = [
         'open' => 60, 'poke' => 260, 'close' => 40, 'add' => 200, 'modify' => 110, 'remove' => 70, 'wait' => 220,
-        'inspect' => 30, 'collect' => 5, 'renewLoop' => 2, 'inFiber' => 20, 'fork' => 1,
+        'inspect' => 30, 'survey' => 20, 'burst' => 1, 'collect' => 5, 'renewLoop' => 2, 'inFiber' => 20, 'fork' => 1,
     ];
     private const MOST_SOURCES = 24;
     private const DEEPEST = 4;
@@ -187,6 +187,16 @@ final class World
     private function inspect(): void
     {
         self::pick($this->loops)->anyWatch()?->compareGetters();
+    }
+
+    private function survey(): void
+    {
+        self::pick($this->loops)->survey();
+    }
+
+    private function burst(): void
+    {
+        self::pick($this->loops)->burst();
     }
 
     private function wait(): void
