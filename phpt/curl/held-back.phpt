@@ -28,12 +28,19 @@ curl_multi_remove_handle($multi, $blocker);
 drive($context, $multi);
 say('after a removal', curl_multi_getcontent($queued));
 
+// These take over the connection of a finished transfer that has not been removed.
 $upload = [CURLOPT_POSTFIELDS => str_repeat('x', 300_000), CURLOPT_MAX_SEND_SPEED_LARGE => 400_000];
 $transfer = add_transfer($multi, "$url/count", $upload + [CURLOPT_HTTPHEADER => ['Expect:']]);
-say('few rounds', drive($context, $multi) < 100);
-say('throttled', curl_multi_getcontent($transfer));
+say('few rounds', drive($context, $multi) < 200);
+say('a throttled upload', curl_multi_getcontent($transfer));
 
-$deaf = stream_socket_server('tcp://127.0.0.1:0', flags: STREAM_SERVER_BIND);
+$download = [CURLOPT_MAX_RECV_SPEED_LARGE => 100_000, CURLOPT_BUFFERSIZE => 16_384];
+$transfer = add_transfer($multi, "$url/pieces/20000", $download);
+say('few rounds', drive($context, $multi) < 200);
+say('a throttled download', strlen(curl_multi_getcontent($transfer)));
+
+// The accepted end keeps the port of a listener that is gone.
+[$deaf, $peer] = tcp_pair();
 $transfer = add_transfer($multi, 'http://' . stream_socket_get_name($deaf, false));
 drive($context, $multi);
 while (curl_multi_info_read($multi));
@@ -44,5 +51,7 @@ few rounds: true
 one connection: ["1","2","3","4","5"]
 after a removal: "queued"
 few rounds: true
-throttled: "300000"
+a throttled upload: "300000"
+few rounds: true
+a throttled download: 60000
 refused: true

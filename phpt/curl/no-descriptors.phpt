@@ -35,7 +35,21 @@ settle($context, $multi);
 release_held($url);
 drive($context, $multi);
 say('body', curl_multi_getcontent($transfer));
+
+// The same limit makes poll(2) refuse a longer list.
+$listener = stream_socket_server('tcp://127.0.0.1:0');
+array_map(fn () => add_transfer($multi, 'http://' . stream_socket_get_name($listener, false)), range(1, 8));
+settle($context, $multi);
+posix_setrlimit(POSIX_RLIMIT_NOFILE, 3, $hard);
+$took = elapsed(function () use ($context, $multi) {
+    for ($round = 0; $round < 10; $round++) {
+        curl_multi_exec($multi, $running);
+        $context->wait(PATIENCE) or die('a wake-up was lost');
+    }
+});
+say('many are paced', $took >= 100);
 ?>
 --EXPECT--
 paced: true
 body: "held"
+many are paced: true

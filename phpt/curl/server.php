@@ -4,6 +4,7 @@
 //   /slow/MILLISECONDS/TEXT   the head after that delay, and the text after as long again
 //   /held                     "held", once /release has been asked for
 //   /redirect/PATH            closes the connection, and sends the client to /PATH
+//   /pieces/LENGTH            a body in three pieces of that length
 //   /count                    reads the body, slowly at first, and answers with its length
 
 $options = stream_context_create(['socket' => ['backlog' => 512]]);
@@ -28,8 +29,9 @@ while (true) {
             exit;
         }
         if ($client === $listener) {
-            $client = stream_socket_accept($listener);
-            $clients[(int) $client] = $client;
+            while ($client = @stream_socket_accept($listener, 0)) {
+                $clients[(int) $client] = $client;
+            }
             continue;
         }
         $request = @stream_get_line($client, 8192, "\r\n\r\n");
@@ -40,6 +42,11 @@ while (true) {
             $due[] = [hrtime(true) + $delay * 2_000_000 + 1, $client, $text];
         } elseif ($path[1] === 'held') {
             $held[] = $client;
+        } elseif ($path[1] === 'pieces') {
+            $piece = str_repeat('x', (int) $path[2]);
+            foreach ([$head(str_repeat($piece, 3)) . $piece, $piece, $piece] as $index => $bytes) {
+                $due[] = [hrtime(true) + $index * 50_000_000, $client, $bytes];
+            }
         } elseif ($path[1] === 'count') {
             usleep(100_000);
             preg_match('/Content-Length: (\d+)/', $request, $match);

@@ -25,15 +25,15 @@ function add_transfer(CurlMultiHandle $multi, string $url, array $options = []):
     return $transfer;
 }
 
-/** Calls curl_multi_exec() only when the context says so, until nothing runs. Returns how often. */
-function drive(PollContext $context, CurlMultiHandle $multi): int
+/** Calls curl_multi_exec() only when the context says so, until only $left transfers run. Returns how often. */
+function drive(PollContext $context, CurlMultiHandle $multi, int $left = 0): int
 {
     $rounds = 0;
     do {
         $context->wait(PATIENCE) or die("a wake-up was lost\n");
         curl_multi_exec($multi, $running);
         $rounds++;
-    } while ($running > 0);
+    } while ($running > $left);
     return $rounds;
 }
 

@@ -2,18 +2,20 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::ffi::{CStr, c_void};
-use std::ptr::NonNull;
+use std::ffi::{CStr, c_int, c_void};
+use std::ptr::{self, NonNull};
 use std::rc::Rc;
 
 use super::function::{Replaced, Replacement, replacement};
 use super::object_hook::FreeHook;
 use crate::source::curl::{Library, Multi};
 use crate::zend::module::{RequestEnd, Startup};
-use crate::zend::{Call, Class, Object, Thrown, check_exception, contain, per_thread, sys};
+use crate::zend::{Call, Class, Object, Thrown, Value, check_exception, contain, per_thread, sys};
 
 const EXTENSION: &CStr = c"curl";
 const CLASS: &CStr = c"CurlMultiHandle";
+/// `CURLM_BAD_HANDLE`.
+const BAD_HANDLE: c_int = 1;
 
 static FREE_HOOK: FreeHook = FreeHook::new();
 
@@ -21,6 +23,11 @@ per_thread! {
     /// Each `CurlMultiHandle` that has been adopted, by address, until it is freed: libcurl does not
     /// repeat what it has announced.
     static ADOPTED: RefCell<BTreeMap<usize, Rc<Multi>>> = RefCell::new(BTreeMap::new());
+}
+
+per_thread! {
+    /// The addresses of those that are in `curl_multi_exec()`, for a libcurl that cannot tell.
+    static EXECUTING: RefCell<Vec<usize>> = RefCell::new(Vec::new());
 }
 
 pub(super) fn start(module: &Startup) {
@@ -32,6 +39,7 @@ pub(super) fn start(module: &Startup) {
 
 pub(super) fn end_request(_: &RequestEnd) {
     ADOPTED.with(|adopted| adopted.take());
+    EXECUTING.with(|executing| executing.take());
 }
 
 fn find(address: usize) -> Option<Rc<Multi>> {
@@ -43,8 +51,8 @@ fn find(address: usize) -> Option<Rc<Multi>> {
 struct Fields {
     /// Null in an object whose construction PHP has refused.
     multi: *mut c_void,
-    /// The head of the list of its `CurlHandle`s.
-    first_transfer: *mut c_void,
+    /// Its `CurlHandle`s.
+    transfers: sys::zend_llist,
 }
 
 /// A `CurlMultiHandle`.
@@ -80,7 +88,7 @@ impl<'a> CurlMulti<'a> {
     }
 
     fn has_transfers(self) -> bool {
-        !self.fields().first_transfer.is_null()
+        !self.fields().transfers.head.is_null()
     }
 
     fn fields(self) -> Fields {
@@ -88,14 +96,56 @@ impl<'a> CurlMulti<'a> {
         unsafe { self.0.container().cast::<Fields>().read() }
     }
 
+    /// How many bytes its transfers have sent and received.
+    fn progress(self, library: Library) -> u64 {
+        let (transfers, mut sum) = (self.fields().transfers, 0u64);
+        let mut next = if transfers.size == size_of::<sys::zval>() { transfers.head } else { ptr::null_mut() };
+        while !next.is_null() {
+            // SAFETY: no PHP code runs meanwhile. Each element holds a `CurlHandle`, and `php_curl` starts with libcurl's.
+            unsafe {
+                let transfer = Value::from_raw((&raw const (*next).data).cast()).as_object();
+                let raw = transfer.and_then(|transfer| NonNull::new(transfer.container().cast::<*mut c_void>().read()));
+                sum = sum.wrapping_add(raw.map_or(0, |raw| library.progress(raw)));
+                next = (*next).next;
+            }
+        }
+        sum
+    }
+
+    /// Takes libcurl's handle from the curl extension, or gives it back. Without it, the extension's
+    /// functions check their arguments and fail with `CURLM_BAD_HANDLE`.
+    fn withhold(self, is_withheld: bool) {
+        if let Some(raw) = self.state().and_then(Multi::raw) {
+            let multi = if is_withheld { ptr::null_mut() } else { raw.as_ptr() };
+            // SAFETY: as for `fields`. libcurl refuses a null handle, and `free` gives the real one back.
+            unsafe { (*self.0.container().cast::<Fields>()).multi = multi };
+        }
+    }
+
+    /// Sets what `curl_multi_errno()` returns, in place of the error that `withhold` has caused.
+    fn correct_errno(self, code: c_int) {
+        // SAFETY: the word before the object is the last field of its `php_curlm`: the error's number.
+        unsafe {
+            let errno = self.0.as_ptr().cast::<usize>().sub(1).cast::<c_int>();
+            if *errno == BAD_HANDLE {
+                *errno = code;
+            }
+        }
+    }
+
     /// Follows it from now until it is freed. `None` if it is unconstructed or in one of its callbacks.
     pub fn adopt(self) -> Option<Rc<Multi>> {
         if let Some(multi) = self.adopted() {
             return Some(multi);
         }
+        let library = Self::library().ok()?;
+        if !library.knows_its_callbacks() && EXECUTING.with(|executing| executing.borrow().contains(&self.0.address()))
+        {
+            return None;
+        }
         // SAFETY: `free` closes the result before libcurl's handle goes, and lets go of it afterwards.
         let multi = unsafe {
-            let multi = Multi::adopt(Self::library().ok()?, NonNull::new(self.fields().multi)?, self.has_transfers())?;
+            let multi = Multi::adopt(library, NonNull::new(self.fields().multi)?, self.has_transfers())?;
             FREE_HOOK.install(self.0, free);
             multi
         };
@@ -108,7 +158,12 @@ impl<'a> CurlMulti<'a> {
 }
 
 unsafe extern "C" fn free(object: *mut sys::zend_object) {
-    contain(|| find(object.addr()).map(|multi| multi.close()));
+    // SAFETY: PHP passes an object that `adopt` has hooked, and that is whole until its own handler runs.
+    let multi = CurlMulti(unsafe { Object::from_raw(object) });
+    contain(|| {
+        multi.withhold(false);
+        multi.state().map(Multi::close)
+    });
     // SAFETY: PHP has reached this through the hook.
     unsafe { FREE_HOOK.free_original(object) };
     contain(|| ADOPTED.with(|adopted| adopted.borrow_mut().remove(&object.addr())));
@@ -120,26 +175,59 @@ impl<'a> Call<'a> {
     }
 }
 
-/// The first argument of one of the curl extension's functions, if it has been adopted.
-fn argument(call: Call<'_>) -> Option<(CurlMulti<'_>, &Multi)> {
-    let multi = CurlMulti::of(call.passed(0)?.as_object()?)?;
-    Some((multi, multi.state()?))
+/// The first argument of one of the curl extension's functions.
+fn argument(call: Call<'_>) -> Option<CurlMulti<'_>> {
+    CurlMulti::of(call.passed(0)?.as_object()?)
 }
 
 fn exec(replaced: &mut Replaced) {
-    replaced.forward();
     let call = replaced.call();
-    if let Some((_, state)) = argument(call).filter(|_| call.count() == 2)
-        && let Some(running) = state.catch_up(|| check_exception().is_ok())
-    {
-        call.assign_int(1, running.into());
+    let Some(multi) = argument(call).filter(|_| call.count() == 2) else { return };
+    let Some(state) = multi.state() else { return exec_unadopted(multi.0.address(), replaced) };
+    state.drain_wake_ups();
+    // An old libcurl has to run the transfers in another way, to announce their sockets. PHP's function
+    // must still check their streams, but is kept from running them too. Not if assigning to
+    // `$still_running` could throw, or call a destructor.
+    let needs_run = state.needs_run();
+    let count = call.value(1).dereferenced();
+    let is_withheld = needs_run && (count.is_null() || count.as_int().is_some());
+    drop(count);
+    multi.withhold(is_withheld);
+    replaced.forward();
+
+    let call = replaced.call();
+    let Some((multi, state)) = argument(call).and_then(|multi| Some((multi, multi.state()?))) else { return };
+    multi.withhold(false);
+    if !needs_run {
+        return state.note_change();
+    }
+    let outcome = state.run(|| check_exception().is_ok(), || multi.progress(state.library()));
+    let code = outcome.map_or(0, |outcome| outcome.code);
+    if is_withheld {
+        multi.correct_errno(code);
+    }
+    if let Some(outcome) = outcome {
+        call.assign_int(1, outcome.running.into());
+    }
+    if is_withheld {
+        replaced.set_result(i64::from(code));
     }
 }
 
-fn remove(replaced: &mut Replaced) {
+fn exec_unadopted(address: usize, replaced: &mut Replaced) {
+    EXECUTING.with(|executing| executing.borrow_mut().push(address));
     replaced.forward();
-    if let Some((multi, state)) = argument(replaced.call()) {
-        state.note_removal(multi.has_transfers());
+    EXECUTING.with(|executing| executing.borrow_mut().retain(|&other| other != address));
+    // An error handler may have adopted it meanwhile.
+    find(address).inspect(|state| state.note_change());
+}
+
+fn remove(replaced: &mut Replaced) {
+    // An error handler or a shutdown function may call this while `exec` is under way.
+    argument(replaced.call()).inspect(|multi| multi.withhold(false));
+    replaced.forward();
+    if let Some(multi) = argument(replaced.call()) {
+        multi.state().inspect(|state| state.note_removal(multi.has_transfers()));
     }
 }
 

@@ -125,7 +125,7 @@ impl<S: Source> Reactor<S> {
     #[cold]
     fn note_slotless(&mut self, token: Token, events: Events) {
         match token.slot {
-            LISTED_SLOT => self.note(token.generation, Events::READ),
+            LISTED_SLOT => self.note_from_kernel(token.generation, Events::READ),
             SHARED_SLOT if self.collect_shared(token, events) => self.inspect_rung(),
             // Its descriptor closed unannounced while a duplicate lives on, so it cannot be deleted.
             _ => self.needs_rebuild = true,

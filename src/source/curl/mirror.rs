@@ -7,13 +7,13 @@
 use std::io;
 use std::time::Duration;
 
-use super::sockets::Sockets;
+use super::sockets::Socket;
 use crate::backend::{Backend, Descriptor, Kind, Token};
 use crate::error::{Error, Result};
 use crate::event::Events;
 
 /// The token of every socket: libcurl finds out for itself which are ready.
-pub const ANY: Token = Token { slot: 0, generation: 0 };
+const ANY: Token = Token { slot: 0, generation: 0 };
 
 pub struct Mirror {
     outer: Box<dyn Backend>,
@@ -49,14 +49,14 @@ impl Mirror {
     }
 
     /// Replaces the sockets. After an error it has none.
-    pub fn show(&mut self, sockets: &Sockets) -> io::Result<()> {
+    pub fn show(&mut self, sockets: &[Socket]) -> io::Result<()> {
         self.clear();
         if sockets.is_empty() {
             return Ok(());
         }
         self.inner.reset()?;
-        for (&socket, &interest) in sockets {
-            self.inner.add_now(socket, ANY, interest)?;
+        for socket in sockets {
+            self.inner.add_now(socket.descriptor, ANY, socket.interest)?;
         }
         self.outer.add_now(descriptor(&*self.inner), ANY, Events::READ)?;
         self.is_showing = true;
@@ -86,12 +86,12 @@ mod tests {
 
     fn check(mut mirror: Mirror) {
         let (near, mut far) = UnixStream::pair().unwrap();
-        let sockets = Sockets::from([(near.as_raw_fd(), Events::READ)]);
+        let sockets = [Socket::new(near.as_raw_fd(), true, false).unwrap()];
         mirror.show(&sockets).unwrap();
         assert!(!is_readable(&mirror));
         far.write_all(b"x").unwrap();
         assert!(is_readable(&mirror));
-        mirror.show(&Sockets::new()).unwrap();
+        mirror.show(&[]).unwrap();
         assert!(!is_readable(&mirror));
         mirror.show(&sockets).unwrap();
         assert!(is_readable(&mirror));

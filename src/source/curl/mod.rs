@@ -1,9 +1,15 @@
 //! A libcurl multi handle: readable while one of its sockets is ready or its timeout is due.
+//!
+//! Each run of the transfers may close a socket and open another under the same number, which epoll
+//! would not notice. So after a run the reactor gets the sockets as a list for poll(2). Only if they
+//! outlast many waits do they go into the `Mirror`, where they cost a wait nothing.
 
+mod announcements;
 mod library;
 mod mirror;
 mod multi;
 mod sockets;
+mod spin;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -12,15 +18,19 @@ use std::time::Duration;
 pub use self::library::Library;
 use self::mirror::Mirror;
 pub use self::multi::Multi;
-use self::sockets::Sockets;
+use self::sockets::Socket;
 use super::Watchable;
-use crate::backend::{Descriptor, Probe};
+use crate::backend::Descriptor;
 use crate::error::Result;
 use crate::event::Events;
 use crate::reactor::{Inspection, Moment, Source, Target};
 
 /// How often the source is readable while the kernel refuses to watch the sockets.
 const RETRY_INTERVAL: Duration = Duration::from_millis(10);
+/// Putting a socket into the mirror costs about as much as listing it in this many waits.
+const MOST_LISTINGS: u32 = 16;
+/// The sockets of one transfer, with libcurl's wake-up descriptor, go into the mirror at once.
+const FEW_SOCKETS: usize = 2;
 
 impl Watchable for Multi {
     type Source = CurlSource;
@@ -28,19 +38,32 @@ impl Watchable for Multi {
     fn source(self: Rc<Self>) -> Result<(Target, CurlSource)> {
         let mirror = Mirror::open()?;
         let target = Target::Foreign(mirror.descriptor());
-        let (shown, retry_at, reported) = Default::default();
-        Ok((target, CurlSource { multi: self, mirror: RefCell::new(mirror), shown, retry_at, reported }))
+        let (version, sockets, reported) = Default::default();
+        let (mirror, serving) = (RefCell::new(mirror), Cell::new(Serving::Listed(0)));
+        Ok((target, CurlSource { multi: self, mirror, version, sockets, serving, reported }))
     }
+}
+
+/// How the sockets reach the kernel.
+#[derive(Clone, Copy)]
+enum Serving {
+    /// In the reactor's poll(2) call, so many times by now.
+    Listed(u32),
+    /// They need not: one is ready, and stays so until the transfers run.
+    Ready,
+    Mirrored,
+    /// The kernel has refused them, so the transfers are to run at this moment.
+    Refused(Moment),
 }
 
 /// One reactor's view of a multi handle.
 pub struct CurlSource {
     multi: Rc<Multi>,
     mirror: RefCell<Mirror>,
-    /// The version whose sockets the mirror was given.
-    shown: Cell<Option<u64>>,
-    /// When to run the transfers anyway, if the mirror could not take them.
-    retry_at: Cell<Option<Moment>>,
+    /// The version of the multi handle that `sockets` and `serving` are for.
+    version: Cell<Option<u64>>,
+    sockets: RefCell<Vec<Socket>>,
+    serving: Cell<Serving>,
     /// The version at the last report. An edge-triggered watcher hears of a due timeout only once.
     reported: Cell<Option<u64>>,
 }
@@ -49,6 +72,35 @@ impl CurlSource {
     /// The same for all sources of one multi handle.
     pub fn multi_address(&self) -> usize {
         Rc::as_ptr(&self.multi).addr()
+    }
+
+    /// Fetches the sockets if they may have changed. Returns the timeout, as [`Multi::timeout`] does.
+    fn refresh(&self, is_level: bool) -> std::result::Result<Option<Duration>, ()> {
+        let (timeout, version) = (self.multi.timeout(), Some(self.multi.version()));
+        if timeout.is_ok() && self.version.get() == version {
+            return timeout;
+        }
+        self.mirror.borrow_mut().clear();
+        self.serving.set(Serving::Listed(0));
+        self.version.set(None);
+        // With work to do, they would change again before a wait blocks.
+        if timeout? == Some(Duration::ZERO) && is_level {
+            return timeout;
+        }
+        self.sockets.replace(self.multi.sockets());
+        self.version.set(version);
+        self.multi.timeout()
+    }
+
+    fn fill_mirror(&self, is_level: bool) -> Serving {
+        let sockets = self.sockets.borrow();
+        if is_level && sockets::ready(&sockets).next().is_some() {
+            return Serving::Ready;
+        }
+        match self.mirror.borrow_mut().show(&sockets) {
+            Ok(()) => Serving::Mirrored,
+            Err(_) => Serving::Refused(Moment::now().after(RETRY_INTERVAL)),
+        }
     }
 }
 
@@ -60,29 +112,47 @@ impl Source for CurlSource {
 
     fn inspect(&self, interest: Events) -> Inspection {
         // Adding or resuming a transfer only sets the timeout, so every wait asks for it.
-        let answer = |readable, wake_by| Inspection { readable, again: true, wake_by, lists: false };
-        let Ok(timeout) = self.multi.timeout() else {
-            self.mirror.borrow_mut().clear();
-            self.shown.set(None);
-            return answer(false, None);
-        };
-        let version = Some(self.multi.version());
+        let quiet = Inspection { again: true, ..Inspection::default() };
         let is_level = !interest.contains(Events::EDGE);
-        if self.shown.get() != version {
-            let sockets = self.multi.sockets();
-            // Busy transfers change again before a wait blocks, so they are spared the mirror.
-            if is_level && (timeout == Some(Duration::ZERO) || is_any_ready(&sockets)) {
-                return answer(true, None);
-            }
-            let refusal = self.mirror.borrow_mut().show(&sockets).err();
-            self.retry_at.set(refusal.map(|_| Moment::now().after(RETRY_INTERVAL)));
-            self.shown.set(version);
+        let Ok(timeout) = self.refresh(is_level) else { return quiet };
+        if is_level && timeout == Some(Duration::ZERO) {
+            return Inspection { readable: true, ..quiet };
         }
-        let retry = self.retry_at.get().map(|moment| moment.since(Moment::now()));
+        let is_worth_listing = is_level && self.sockets.borrow().len() > FEW_SOCKETS;
+        self.serving.set(match self.serving.get() {
+            Serving::Listed(count) if is_worth_listing && count < MOST_LISTINGS => Serving::Listed(count + 1),
+            Serving::Listed(_) => self.fill_mirror(is_level),
+            Serving::Ready if !is_level => self.fill_mirror(is_level),
+            serving => serving,
+        });
+        let (lists, retry) = match self.serving.get() {
+            Serving::Listed(_) => (true, None),
+            Serving::Ready => (false, Some(Duration::ZERO)),
+            Serving::Mirrored => (false, None),
+            Serving::Refused(moment) => (false, Some(moment.since(Moment::now()))),
+        };
         match timeout.into_iter().chain(retry).min() {
-            Some(Duration::ZERO) => answer(is_level || self.reported.get() != version, None),
-            rest => answer(false, rest.map(|rest| Moment::now().after(rest))),
+            Some(Duration::ZERO) => {
+                Inspection { readable: is_level || self.reported.get() != self.version.get(), ..quiet }
+            }
+            rest => Inspection { lists, wake_by: rest.map(|rest| Moment::now().after(rest)), ..quiet },
         }
+    }
+
+    fn list(&self, each: &mut dyn FnMut(Descriptor, Events)) {
+        self.sockets.borrow().iter().for_each(|socket| each(socket.descriptor, socket.interest));
+    }
+
+    fn list_refused(&self) {
+        self.serving.set(Serving::Listed(MOST_LISTINGS));
+    }
+
+    fn confirm(&self, events: Events) -> Events {
+        // A report that a limit holds back is checked again without the list.
+        if matches!(self.serving.get(), Serving::Listed(_)) {
+            self.serving.set(Serving::Ready);
+        }
+        events
     }
 
     fn reported(&self) {
@@ -91,14 +161,8 @@ impl Source for CurlSource {
 
     fn after_fork(&self) -> Result<Option<Descriptor>> {
         let mut mirror = self.mirror.borrow_mut();
-        self.shown.set(None);
+        self.version.set(None);
         mirror.renew()?;
         Ok(Some(mirror.descriptor()))
     }
-}
-
-fn is_any_ready(sockets: &Sockets) -> bool {
-    let (mut probe, mut ready) = (Probe::default(), Vec::new());
-    sockets.iter().for_each(|(&socket, &interest)| probe.push(socket, mirror::ANY, interest));
-    !probe.is_empty() && probe.wait(&mut ready, Some(Duration::ZERO)).is_ok() && !ready.is_empty()
 }

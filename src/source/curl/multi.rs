@@ -1,32 +1,45 @@
-//! What a libcurl multi handle is waiting for.
-//!
-//! From 8.8 on, libcurl lists its sockets on request. Before, its only list leaves out descriptors
-//! from 1024 up, so there the sockets come from its socket callback.
+//! What a libcurl multi handle is waiting for: its sockets and its timeout.
 
 use std::cell::{Cell, RefCell};
 use std::ffi::{c_int, c_void};
-use std::ptr::NonNull;
+use std::ptr::{self, NonNull};
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::announcements::Announcements;
 use super::library::{self, Library, SocketCallback, WaitFd};
-use super::sockets::{Sockets, interest};
-use crate::backend::Descriptor;
+use super::sockets::{self, Socket};
+use super::spin::SpinGuard;
+use crate::reactor::Moment;
 
-/// Passes of `catch_up` before the rest is left to the owner's next `curl_multi_perform`.
+/// Passes of `run` before the rest is left to the next.
 const MOST_PASSES: usize = 4;
+/// How long a timeout that is always due, to no effect, is put off.
+const SPIN_PAUSE: Duration = Duration::from_millis(1);
+
+/// What `curl_multi_perform` would have answered.
+#[derive(Clone, Copy)]
+pub struct Outcome {
+    pub code: c_int,
+    pub running: c_int,
+}
 
 pub struct Multi {
     library: Library,
     /// `None` once it is closed.
     raw: Cell<Option<NonNull<c_void>>>,
-    /// Goes up whenever the sockets may have changed. A number may have been closed and reused.
-    version: Cell<u64>,
-    /// What the socket callback has said.
-    announced: RefCell<Sockets>,
-    any_withdrawn: Cell<bool>,
-    /// `announced` is out of date.
+    changes: Cell<u64>,
+    /// The last list of `curl_multi_waitfds`, which is kept for its size.
+    listed: RefCell<Vec<WaitFd>>,
+    announcements: Announcements,
+    /// The announcements are incomplete until the next `run`.
     is_behind: Cell<bool>,
+    is_running: Cell<bool>,
+    spin_guard: RefCell<SpinGuard>,
+    /// Until then, a due timeout does not count.
+    paused_until: Cell<Option<Moment>>,
+    /// When it has work whatever libcurl's timeout says.
+    retry_at: Cell<Option<Moment>>,
 }
 
 impl Multi {
@@ -38,65 +51,106 @@ impl Multi {
         let multi = Rc::new(Self {
             library,
             raw: Cell::new(Some(raw)),
-            version: Cell::new(0),
-            announced: RefCell::default(),
-            any_withdrawn: Cell::new(false),
+            changes: Cell::new(0),
+            listed: RefCell::default(),
+            announcements: Announcements::default(),
             is_behind: Cell::new(has_transfers && library.waitfds.is_none()),
+            is_running: Cell::new(false),
+            spin_guard: RefCell::default(),
+            paused_until: Cell::new(None),
+            retry_at: Cell::new(None),
         });
         multi.timeout().ok()?;
         if library.waitfds.is_none() {
+            let callback: SocketCallback = Announcements::receive;
             // SAFETY: the options take a callback and its data, which outlives the handle.
             unsafe {
-                (library.setopt)(raw.as_ptr(), library::OPTION_SOCKET_DATA, Rc::as_ptr(&multi));
-                (library.setopt)(raw.as_ptr(), library::OPTION_SOCKET_FUNCTION, announce as SocketCallback);
+                (library.setopt)(raw.as_ptr(), library::OPTION_SOCKET_DATA, &raw const multi.announcements);
+                (library.setopt)(raw.as_ptr(), library::OPTION_SOCKET_FUNCTION, callback);
             }
         }
         Some(multi)
     }
 
-    pub fn close(&self) {
-        self.raw.set(None);
-        self.changed();
+    pub fn library(&self) -> Library {
+        self.library
     }
 
-    fn changed(&self) {
-        self.version.set(self.version.get() + 1);
+    /// `None` once it is closed.
+    pub fn raw(&self) -> Option<NonNull<c_void>> {
+        self.raw.get()
+    }
+
+    pub fn close(&self) {
+        self.raw.set(None);
+        self.note_change();
+    }
+
+    /// Call after each `curl_multi_perform`.
+    pub fn note_change(&self) {
+        self.changes.set(self.changes.get() + 1);
     }
 
     /// Call after transfers have been removed.
     pub fn note_removal(&self, any_left: bool) {
-        self.is_behind.set(self.is_behind.get() && any_left);
-        self.changed();
+        let is_any_missing =
+            self.library.withdraws_late() && !self.is_running.get() && self.announcements.take_any_withdrawn();
+        self.is_behind.set((self.is_behind.get() || is_any_missing) && any_left);
+        self.spin_guard.borrow_mut().start_over();
+        self.note_change();
     }
 
-    /// Call after each `curl_multi_perform`. May run the transfers again, with their callbacks, for
-    /// as long as `may_go_on` allows. Then it returns how many are still running.
-    pub fn catch_up(&self, may_go_on: impl Fn() -> bool) -> Option<c_int> {
-        self.changed();
-        if self.library.waitfds.is_some() {
-            return None;
+    /// Call before each `curl_multi_perform`, which then does the work that a wake-up stands for.
+    pub fn drain_wake_ups(&self) {
+        let Some(raw) = self.raw.get().filter(|_| self.library.keeps_wake_ups()) else { return };
+        // The wake-up descriptor comes first in the list. Asking it alone spares a walk over all transfers.
+        let first = self.listed.borrow().first().and_then(WaitFd::socket);
+        if sockets::ready(first.as_slice()).next().is_some() {
+            // SAFETY: the handle is alive, and the call neither blocks nor runs a callback.
+            unsafe { (self.library.wait)(raw.as_ptr(), ptr::null_mut(), 0, 0, ptr::null_mut()) };
         }
+    }
+
+    /// True if its sockets are only known after `run`, which can be called now.
+    pub fn needs_run(&self) -> bool {
+        self.library.waitfds.is_none() && self.timeout().is_ok()
+    }
+
+    /// Runs the transfers as `curl_multi_perform` does, and has their sockets announced. It may take
+    /// several passes, each only if `may_go_on` allows. `progress` counts the bytes of all transfers.
+    pub fn run(&self, may_go_on: impl Fn() -> bool, progress: impl FnOnce() -> u64) -> Option<Outcome> {
+        let mut outcome = None;
         self.is_behind.set(true);
-        let mut running = None;
-        for _ in (0..MOST_PASSES).take_while(|_| may_go_on()) {
+        for _ in (0..MOST_PASSES).take_while(|_| self.is_behind.get() && may_go_on()) {
             // `may_go_on` or a callback may have closed it.
-            let (raw, mut count) = (self.raw.get()?, 0);
-            self.any_withdrawn.set(false);
-            // SAFETY: the handle is alive. Only this call has libcurl announce the sockets of all transfers.
-            let worked = unsafe { (self.library.socket_all)(raw.as_ptr(), &mut count) } == library::OK;
-            running = worked.then_some(count).or(running);
-            // Withdrawing one transfer's closed socket also withdraws another's that has taken its number.
-            if !worked || !self.any_withdrawn.get() {
-                self.is_behind.set(false);
-                break;
-            }
+            let (raw, mut running) = (self.raw.get()?, 0);
+            self.announcements.take_any_withdrawn();
+            self.is_running.set(true);
+            // SAFETY: the handle is alive.
+            let code = unsafe { (self.library.socket_all)(raw.as_ptr(), &mut running) };
+            self.is_running.set(false);
+            self.is_behind.set(self.announcements.take_any_withdrawn() && code == library::OK && running > 0);
+            outcome = Some(Outcome { code, running });
         }
-        self.changed();
-        running
+        self.note_change();
+        self.guard_against_spinning(progress);
+        outcome
     }
 
+    fn guard_against_spinning(&self, progress: impl FnOnce() -> u64) {
+        self.paused_until.set(None);
+        self.retry_at.set(None);
+        let mut guard = self.spin_guard.borrow_mut();
+        if guard.wants_look() {
+            guard.look(&self.announcements.sockets(), self.timeout().unwrap_or(None), progress);
+            self.paused_until.set(guard.is_timeout_futile().then(|| Moment::now().after(SPIN_PAUSE)));
+            self.retry_at.set(guard.write_pause().map(|pause| Moment::now().after(pause)));
+        }
+    }
+
+    /// Goes up whenever the sockets may have changed. A number may have been closed and reused.
     pub(super) fn version(&self) -> u64 {
-        self.version.get()
+        self.changes.get() + self.announcements.count()
     }
 
     /// How long until it has work whatever its sockets do. An error if it can do none: it is
@@ -104,51 +158,36 @@ impl Multi {
     pub(super) fn timeout(&self) -> Result<Option<Duration>, ()> {
         let (raw, mut milliseconds) = (self.raw.get().ok_or(())?, -1);
         // SAFETY: the handle is alive, and the call runs no callback.
-        if unsafe { (self.library.timeout)(raw.as_ptr(), &mut milliseconds) } != library::OK {
+        if self.is_running.get() || unsafe { (self.library.timeout)(raw.as_ptr(), &mut milliseconds) } != library::OK {
             return Err(());
         }
-        Ok(if self.is_behind.get() { Some(0) } else { milliseconds.try_into().ok() }.map(Duration::from_millis))
+        if milliseconds == 0 || self.is_behind.get() {
+            return Ok(Some(self.paused_until.get().map_or(Duration::ZERO, |moment| moment.since(Moment::now()))));
+        }
+        let retry = self.retry_at.get().map(|moment| moment.since(Moment::now()));
+        Ok(milliseconds.try_into().ok().map(Duration::from_millis).into_iter().chain(retry).min())
     }
 
-    pub(super) fn sockets(&self) -> Sockets {
+    /// Ask for the timeout afterwards: with c-ares, this is what sets the timer for a lost packet.
+    pub(super) fn sockets(&self) -> Vec<Socket> {
         let (Some(waitfds), Some(raw)) = (self.library.waitfds, self.raw.get()) else {
-            return self.announced.borrow().clone();
+            let guard = self.spin_guard.borrow();
+            return self.announcements.sockets().into_iter().filter_map(|socket| guard.filter(socket)).collect();
         };
-        let (mut list, mut count) = (vec![WaitFd::default(); 64], 0);
-        // Not every version says how much room it needs.
-        // SAFETY: the handle is alive, the list has that many entries, and the call runs no callback.
-        while unsafe { waitfds(raw.as_ptr(), list.as_mut_ptr(), list.len() as _, &mut count) } == library::OUT_OF_MEMORY
-            && count as usize >= list.len()
-        {
-            list.resize(count as usize * 2, WaitFd::default());
+        let mut list = self.listed.borrow_mut();
+        let mut room = list.len() + 64;
+        loop {
+            let mut count = 0;
+            list.clear();
+            list.resize(room, WaitFd::default());
+            // SAFETY: the handle is alive, the list has that many entries, and the call runs no callback.
+            let code = unsafe { waitfds(raw.as_ptr(), list.as_mut_ptr(), room as _, &mut count) };
+            // For a list that is too short, 8.8 gives no count, and others that of the entries that fit.
+            if code != library::OUT_OF_MEMORY || list[room - 1].socket().is_none() {
+                list.truncate(count as usize);
+                return list.iter().filter_map(WaitFd::socket).collect();
+            }
+            room *= 2;
         }
-        let mut sockets = Sockets::new();
-        for entry in list.iter().take(count as usize) {
-            *sockets.entry(entry.descriptor).or_default() |=
-                interest(entry.events & library::WAIT_IN != 0, entry.events & library::WAIT_OUT != 0);
-        }
-        sockets.retain(|_, interest| !interest.is_empty());
-        sockets
     }
-}
-
-/// libcurl's socket callback.
-unsafe extern "C" fn announce(
-    _: *mut c_void,
-    socket: Descriptor,
-    what: c_int,
-    multi: *mut c_void,
-    _: *mut c_void,
-) -> c_int {
-    // SAFETY: libcurl passes the data that `adopt` gave it.
-    let multi = unsafe { &*multi.cast::<Multi>() };
-    let interest = interest(what & library::POLL_IN != 0, what & library::POLL_OUT != 0);
-    if interest.is_empty() {
-        multi.announced.borrow_mut().remove(&socket);
-        multi.any_withdrawn.set(true);
-    } else {
-        multi.announced.borrow_mut().insert(socket, interest);
-    }
-    multi.changed();
-    library::OK
 }

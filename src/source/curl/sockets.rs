@@ -1,16 +1,35 @@
 //! The sockets that a multi handle waits for.
 
-use std::collections::BTreeMap;
+use std::time::Duration;
 
-use crate::backend::Descriptor;
+use crate::backend::{Descriptor, Event, Probe, Token};
 use crate::event::Events;
 
-/// Each socket with its interest, which is never empty.
-pub type Sockets = BTreeMap<Descriptor, Events>;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Socket {
+    pub descriptor: Descriptor,
+    /// Never empty.
+    pub interest: Events,
+}
 
-pub fn interest(reads: bool, writes: bool) -> Events {
-    let mut events = Events::empty();
-    events.set(Events::READ, reads);
-    events.set(Events::WRITE, writes);
-    events
+impl Socket {
+    /// `None` if nothing is asked of it.
+    pub fn new(descriptor: Descriptor, reads: bool, writes: bool) -> Option<Self> {
+        let mut interest = Events::empty();
+        interest.set(Events::READ, reads);
+        interest.set(Events::WRITE, writes);
+        (reads || writes).then_some(Self { descriptor, interest })
+    }
+}
+
+/// Those that are ready now, each with its events. None if the kernel does not say.
+pub fn ready(sockets: &[Socket]) -> impl Iterator<Item = (Socket, Events)> {
+    let (mut probe, mut ready) = (Probe::default(), Vec::new());
+    for (slot, socket) in (0..).zip(sockets) {
+        probe.push(socket.descriptor, Token { slot, generation: 0 }, socket.interest);
+    }
+    if !probe.is_empty() {
+        let _ = probe.wait(&mut ready, Some(Duration::ZERO));
+    }
+    ready.into_iter().map(|Event { token, events }| (sockets[token.slot as usize], events))
 }
