@@ -24,6 +24,7 @@ final class Describe
             };
         } catch (\ReflectionException | \TypeError) {
             // A method that __call() provides, or no callable at all.
+            $name = '';
             \is_callable($callback, true, $name);
 
             return $name;

@@ -228,6 +228,7 @@ abstract class ListenerLoop
                 while (!\is_bool($timer = $this->timers->takeDue($now))) {
                     $this->runTimer($timer);
                 }
+                /** @var bool $timer whether the alarm is set */
                 if ($timer) {
                     unset($this->postponed[$id]);
                 } else {

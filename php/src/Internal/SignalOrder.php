@@ -59,7 +59,7 @@ final class SignalOrder
         // The rest came before this handle was last read, or made.
         $older = [];
         foreach ($counts as $signal => $count) {
-            \array_push($older, ...\array_fill(0, $count, $signal));
+            \array_push($older, ...\array_fill(0, \max(0, $count), $signal));
         }
 
         return [...$older, ...$sorted];

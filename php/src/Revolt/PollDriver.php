@@ -176,6 +176,7 @@ final class PollDriver implements Driver
         $agenda = $this->agenda;
         $callback = $agenda->callbacks[$callbackId] ?? null;
         if ($callback?->enabled === true) {
+            /** @var Callback $callback */
             $callback->enabled = false;
             $agenda->holding -= $callback->referenced;
             if (!$callback->armed) {

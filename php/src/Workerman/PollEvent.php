@@ -230,7 +230,7 @@ final class PollEvent extends ListenerLoop implements EventInterface
     private function report(\Throwable $thrown): void
     {
         if ($this->errorHandler === null) {
-            echo $thrown;
+            echo (string) $thrown;
         } else {
             ($this->errorHandler)($thrown);
         }

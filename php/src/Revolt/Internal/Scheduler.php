@@ -53,6 +53,7 @@ final class Scheduler
     public function addSuspension(Fiber $fiber): FiberSuspension
     {
         $suspension = new FiberSuspension($this->agenda, WeakReference::create($fiber));
+        // @mago-expect analysis:invalid-property-write
         $this->suspensions[$fiber] = WeakReference::create($suspension);
 
         return $suspension;
@@ -184,6 +185,7 @@ final class Scheduler
                     unset($task);
                     continue;
                 }
+                /** @var array{Closure, array<mixed>} $task */
                 [$closure, $subject] = $task;
                 $task = null;
                 try {

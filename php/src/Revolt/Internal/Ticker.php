@@ -111,6 +111,7 @@ final class Ticker
             \array_push($due, ...$timers->takeDue($now, $agenda->tick, \count($agenda->callbacks)));
         }
         if ($this->signalsLeft !== null) {
+            // @mago-expect analysis:invalid-property-assignment-value
             $this->afterSignals = \array_splice($due, \count($deferred));
         }
 
