@@ -22,4 +22,5 @@ unlink($library);
 ?>
 --EXPECT--
 kinds of call that failed are many: true
+a look at a path is among them: true
 exit code: 0

@@ -21,8 +21,9 @@ function run_struck(string $calls, string $code, string $handler = '$ran = true;
 {
     $program = <<<'PHP'
         pcntl_async_signals(true);
-        pcntl_signal(SIGUSR1, function () use (&$ran, &$object) { %s });
+        pcntl_signal(SIGUSR1, function () use (&$ran, &$object, &$directory) { %s });
         $handle = new StreamPollHandle(($pair = pair())[0]);
+        $directory = getenv('WATCHED');
         try {
             %s;
         } catch (Throwable $thrown) {
@@ -33,6 +34,7 @@ function run_struck(string $calls, string $code, string $handler = '$ran = true;
     run_code(sprintf($program, $handler, $code), $strace);
 }
 
+putenv('WATCHED=' . scratch_directory());
 $waits = '?epoll_wait,?epoll_pwait,?epoll_pwait2';
 run_struck('epoll_create1', 'new PollContext()');
 run_struck('epoll_create1', 'PollContext::forLoop()');
@@ -41,8 +43,8 @@ run_struck('epoll_ctl', '($context = new PollContext())->add($handle, 0)->modify
 run_struck($waits, '(new PollContext())->wait(0)');
 run_struck('pipe2', 'new SignalHandle([SIGTERM])');
 run_struck('eventfd2', 'new NotifyHandle()');
-run_struck('inotify_add_watch', 'new FileWatchHandle("/")');
-run_struck('inotify_add_watch', 'new FileWatchHandle("/", recursive: true)');
+run_struck('inotify_add_watch', 'new FileWatchHandle($directory)');
+run_struck('inotify_add_watch', 'new FileWatchHandle($directory, recursive: true)');
 run_struck('epoll_create1', 'new Io\Poll\Context()');
 run_struck('epoll_ctl', '(new Io\Poll\Context())->add($handle, [Io\Poll\Event::Read, Io\Poll\Event::EdgeTriggered])');
 run_struck($waits, '(new Io\Poll\Context())->wait(Time\Duration::fromSeconds(0))');
@@ -54,7 +56,7 @@ run_struck($waits, '($object = new PollContext())->wait(0)', '$ran = $object->wa
 $constructors = ['pipe2' => 'Signal', 'eventfd2' => 'Notify', 'inotify_add_watch' => 'FileWatch'];
 foreach ($constructors as $call => $kind) {
     // The failed constructor's object is within reach, in the handler's backtrace.
-    $arguments = ['Signal' => '[SIGTERM]', 'Notify' => '', 'FileWatch' => '"/"'][$kind];
+    $arguments = ['Signal' => '[SIGTERM]', 'Notify' => '', 'FileWatch' => '$directory'][$kind];
     run_struck($call, "new {$kind}Handle($arguments)", <<<PHP
         \$object = debug_backtrace()[1]['object'];
         print_r(\$object, true);

@@ -60,6 +60,8 @@ final class Counter extends Source
         $heir = self::$libc->eventfd(1, 0);
         $this->closed();
         array_map(fn ($watch) => $watch->compareGetters(), $active);
+        // The parent keeps the file open.
+        $this->isInherited && array_map(fn ($watch) => $watch->loop->hasGhost = true, $active);
         $active && $heir === $this->number && World::saw('numbers taken by a file with the same inode');
         self::$libc->close($heir);
     }

@@ -23,6 +23,8 @@ final class Loop
     public readonly bool $isEpoll;
     /** Made by `PollContext::forLoop()`. */
     public readonly bool $isForLoop;
+    /** Its kernel set holds an entry that cannot be deleted. The set that replaces it reports edges afresh. */
+    public bool $hasGhost = false;
     private PollContext|Context|null $context;
     /** @var array<int, Watch> Those that are active, and ended ones whose watcher the model keeps. */
     private array $watches = [];

@@ -194,7 +194,7 @@ final class Watch
         [$must, $may] = $this->source->readiness($this, $period);
         $asked = $this->mask & ~($this->loop->isEpoll ? 0 : POLL_EVENT_RDHUP) | POLL_EVENT_ERROR | POLL_EVENT_HUP;
         if ($this->mask & POLL_EVENT_ET) {
-            [$must, $may] = [$this->edge ? $must : 0, $this->edge === false ? 0 : $may];
+            [$must, $may] = [$this->edge ? $must : 0, $this->edge === false && !$this->loop->hasGhost ? 0 : $may];
         }
         return [$must & $asked, $may & $asked];
     }
