@@ -34,6 +34,7 @@ impl Extension for Poll {
 
     fn end_request(proof: &RequestEnd) {
         context::end_request();
+        handles::end_request();
         patch::end_request(proof);
     }
 

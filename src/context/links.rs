@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::place::Place;
-use crate::patch::AddressTable;
+use crate::patch::{AddressTable, Removal};
 use crate::zend::per_thread;
 
 per_thread! {
@@ -16,15 +16,13 @@ pub fn link(anchor: usize, place: Place) {
 
 /// Returns true if that was the anchor's last link.
 pub fn unlink(anchor: usize, place: Place) -> bool {
-    LINKS.with(|links| {
-        let mut links = links.borrow_mut();
-        links.remove(anchor, place);
-        links.any(anchor).is_none()
-    })
+    LINKS.with(|links| links.borrow_mut().remove(anchor, place)) == Removal::Last
 }
 
 pub fn places(anchor: usize) -> Vec<Place> {
-    LINKS.with(|links| links.borrow().all(anchor).collect())
+    let mut places = Vec::new();
+    LINKS.with(|links| links.borrow().for_each(anchor, |place| places.push(place)));
+    places
 }
 
 pub(super) fn end_request() {

@@ -22,7 +22,7 @@ pub fn closing(place: Place) {
 }
 
 /// Its timer counts anew.
-#[inline]
-pub fn restart(place: Place) {
-    registry::with(place.context, |registry| registry.restart(place.slot));
+#[inline(always)]
+pub fn restart(place: Place, has_new_delay: bool) {
+    registry::with(place.context, |registry| registry.restart(place.slot, has_new_delay));
 }

@@ -1,6 +1,7 @@
 //! The context object, under either set of names.
 
 use std::cell::Cell;
+use std::rc::Rc;
 use std::time::Duration;
 
 use super::failure::{Failure, constructed_twice, unconstructed};
@@ -8,7 +9,7 @@ use super::place::ContextId;
 use super::registry::{self, Registry};
 use super::rules::Rules;
 use super::statistics::Statistics;
-use super::subject::Subject;
+use super::subject::{HandleSource, Subject};
 use super::watcher::Watcher;
 use crate::backend::Kind;
 use crate::event::Events;
@@ -83,6 +84,23 @@ impl Instance<Context> {
         let Subject { target, source, stream } = subject(handle)?;
         let stream = stream.as_ref().map(Resource::stream);
         registry::with(id, |registry| registry.add(target, source, stream, events, &watcher))?;
+        Ok(watcher)
+    }
+
+    /// As `add`, for a handle whose source is ready after a delay. Timers come and go most often.
+    #[inline(always)]
+    pub fn add_timer<T: HandleSource + 'static>(
+        &self,
+        handle: &Object,
+        timer: impl FnOnce() -> Result<Rc<T>, Thrown>,
+        events: Events,
+        data: Option<&Value>,
+    ) -> Result<Obj<Watcher>, Failure> {
+        let (id, rules) = self.opened()?;
+        let_go_of_retired(id, Registry::retire_closed_for_add)?;
+        let watcher = Watcher::create(rules, handle, events, data);
+        let timer = timer()?;
+        registry::with(id, |registry| registry.add_timer(&timer, events, &watcher))?;
         Ok(watcher)
     }
 

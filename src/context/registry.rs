@@ -5,6 +5,7 @@
 //! caller to drop.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 use std::time::Duration;
 
 use slab::Slab;
@@ -76,7 +77,10 @@ pub fn open(kind: Kind, rules: &'static Rules) -> error::Result<ContextId> {
 
 #[inline(always)]
 pub fn with<R>(id: ContextId, work: impl FnOnce(&mut Registry) -> R) -> R {
-    REGISTRIES.with(|registries| work(&mut registries.borrow_mut()[id.0 as usize]))
+    REGISTRIES.with(
+        #[inline(always)]
+        |registries| work(&mut registries.borrow_mut()[id.0 as usize]),
+    )
 }
 
 /// Its watchers turn inactive, and wait in `zend::release`.
@@ -120,6 +124,28 @@ impl Registry {
         watcher.place.set(self.place(token.slot));
         watcher.status.set(if needs_checking { Status::ActiveIfOpen } else { Status::Active });
         self.entry(token).watcher = Some(watcher.share());
+        Ok(())
+    }
+
+    /// As `add`, for a source that is ready after a delay and has no descriptor.
+    #[inline(always)]
+    pub(super) fn add_timer(
+        &mut self,
+        timer: &Rc<impl HandleSource + 'static>,
+        events: Events,
+        watcher: &Instance<Watcher>,
+    ) -> Result<(), Failure> {
+        if events.contains(Events::WRITE) {
+            return Err(Failure::ReadsOnly);
+        }
+        if timer.is_watched_in(self.id) {
+            return Err(Error::Duplicate(None).into());
+        }
+        let entry = || Entry { watcher: Some(watcher.share()), source: AnySource::Other(timer.clone()) };
+        let slot = self.reactor.register_timer(events, timer.delay().unwrap_or_default(), entry)?;
+        timer.attach(self.place(slot));
+        watcher.place.set(self.place(slot));
+        watcher.status.set(Status::Active);
         Ok(())
     }
 
@@ -187,8 +213,15 @@ impl Registry {
     }
 
     /// Has a timer count anew, and withdraws its last report.
-    #[inline]
-    pub fn restart(&mut self, slot: u32) {
+    #[inline(always)]
+    pub fn restart(&mut self, slot: u32, has_new_delay: bool) {
+        if has_new_delay || !self.reactor.restart_again(slot) {
+            self.restart_afresh(slot);
+        }
+    }
+
+    #[inline(never)]
+    fn restart_afresh(&mut self, slot: u32) {
         let token = self.reactor.token(slot);
         let Some(watcher) = &self.entry(token).watcher else { return };
         watcher.triggered.set(Events::empty());

@@ -14,7 +14,7 @@ use crate::zend::{Owned, Resource, Stream, check_exception};
 const DEEPEST_WRAPPER: usize = 16;
 
 /// `None` stands for a closed stream. Can run PHP code.
-#[inline]
+#[inline(always)]
 pub fn subject(resource: Option<Resource>) -> Result<Subject, Failure> {
     let resource = resource.ok_or_else(closed)?;
     match resource.stream().socket_descriptor() {
@@ -23,12 +23,13 @@ pub fn subject(resource: Option<Resource>) -> Result<Subject, Failure> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn hooked_subject(target: Target, resource: Resource) -> Result<Subject, Failure> {
     let source = AnySource::Stream(resource.stream().address().ok_or_else(closed)?);
     Ok(Subject { target, source, stream: Some(resource) })
 }
 
+#[inline(never)]
 fn other_subject(mut resource: Resource) -> Result<Subject, Failure> {
     let mut layers = Layers { streams: Vec::new(), hooked: None, is_borrowed: false };
     while let Some(inner) = unwrap(&resource)? {
@@ -78,6 +79,7 @@ fn invalid(why: &str) -> Failure {
     Failure::InvalidHandle(why.to_owned())
 }
 
+#[cold]
 fn closed() -> Failure {
     invalid("the stream is closed")
 }

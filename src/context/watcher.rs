@@ -54,7 +54,7 @@ impl Native for Watcher {
 
 impl Watcher {
     /// Inactive until a registry takes it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn create(rules: &Rules, handle: &Object, events: Events, data: Option<&Value>) -> Obj<Self> {
         let watcher = Instance::<Self>::create(rules.watcher_class.get());
         drop(watcher.handle.replace(Some(handle.share_for_long())));

@@ -9,7 +9,7 @@ use std::ffi::{c_char, c_int, c_void};
 use std::ptr::NonNull;
 use std::sync::OnceLock;
 
-use super::AddressTable;
+use super::address_table::{AddressTable, Removal};
 use super::function::{Replaced, Replacement, replacement};
 use super::stream::{self, Buffers};
 use super::stream_tables::Table;
@@ -118,20 +118,20 @@ impl StreamAddress {
     }
 
     #[inline]
-    fn remove(self, subscriber: Subscriber) -> bool {
+    fn remove(self, subscriber: Subscriber) -> Removal {
         SUBSCRIBERS.with(|subscribers| subscribers.borrow_mut().remove(self.key(), subscriber))
     }
 
     #[inline]
     pub fn unsubscribe(self, subscriber: Subscriber) {
-        if self.remove(subscriber) && self.any_subscriber().is_none() {
+        if self.remove(subscriber) == Removal::Last {
             // SAFETY: it had a subscriber.
             unsafe { Table::uninstall(self.0) };
         }
     }
 
     pub fn rename_subscriber(self, from: Subscriber, to: Subscriber) {
-        if self.remove(from) {
+        if self.remove(from) != Removal::NotFound {
             SUBSCRIBERS.with(|subscribers| subscribers.borrow_mut().insert(self.key(), to));
         }
     }
@@ -148,10 +148,14 @@ impl StreamAddress {
     #[inline]
     pub(super) fn is_level_triggered(self) -> bool {
         let Some(listener) = LISTENER.get() else { return false };
-        SUBSCRIBERS.with(|subscribers| {
-            let subscribers = subscribers.borrow();
-            subscribers.all(self.key()).filter_map(listener.is_level_triggered).reduce(|one, other| one && other)
-        }) == Some(true)
+        let mut all = None;
+        let ask = |subscriber| {
+            if let Some(is_level) = (listener.is_level_triggered)(subscriber) {
+                all = Some(is_level && all != Some(false));
+            }
+        };
+        SUBSCRIBERS.with(|subscribers| subscribers.borrow().for_each(self.key(), ask));
+        all == Some(true)
     }
 
     #[inline]
@@ -166,9 +170,8 @@ impl StreamAddress {
     #[inline]
     fn announce_bytes(self) -> bool {
         let Some(listener) = LISTENER.get() else { return true };
-        let announce = |subscribers: &RefCell<AddressTable<_>>| {
-            subscribers.borrow().all(self.key()).map(listener.may_have_bytes).count() > 0
-        };
+        let announce =
+            |subscribers: &RefCell<AddressTable<_>>| subscribers.borrow().for_each(self.key(), listener.may_have_bytes);
         contain(|| SUBSCRIBERS.with(announce)) != Some(false)
     }
 }

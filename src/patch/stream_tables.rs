@@ -34,20 +34,31 @@ impl Table {
     ///
     /// # Safety
     /// The stream is open.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn of(
         stream: NonNull<sys::php_stream>,
         hook: fn(&mut sys::php_stream_ops, bool),
     ) -> Option<&'static Self> {
         // SAFETY: as the caller promises. Tables of operations are static.
         let original = unsafe { &*(*stream.as_ptr()).ops };
-        let suits = |table: &&Self| ptr::eq(table.original, original) || ptr::eq(&table.hooked, original);
-        TABLES.iter().map_while(OnceLock::get).find(suits).or_else(|| {
-            // SAFETY: a table has a label.
-            let label =
-                Some(unsafe { CStr::from_ptr(original.label) }).filter(|label| SOCKET_LABELS.contains(label))?;
-            TABLES.iter().map(|table| table.get_or_init(|| Self::copy(original, label, hook))).find(suits)
-        })
+        let known = TABLES.iter().map_while(OnceLock::get).find(|table| table.suits(original));
+        // SAFETY: a table has a label.
+        known.or_else(|| Self::make(original, unsafe { CStr::from_ptr(original.label) }, hook))
+    }
+
+    #[inline]
+    fn suits(&self, operations: &sys::php_stream_ops) -> bool {
+        ptr::eq(self.original, operations) || ptr::eq(&self.hooked, operations)
+    }
+
+    #[inline(never)]
+    fn make(
+        original: &'static sys::php_stream_ops,
+        label: &CStr,
+        hook: fn(&mut sys::php_stream_ops, bool),
+    ) -> Option<&'static Self> {
+        let tables = TABLES.iter().map(|table| table.get_or_init(|| Self::copy(original, label, hook)));
+        SOCKET_LABELS.contains(&label).then_some(tables)?.find(|table| table.suits(original))
     }
 
     #[cold]

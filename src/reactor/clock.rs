@@ -8,6 +8,17 @@ use crate::backend::monotonic_nanoseconds;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Moment(u64);
 
+/// A duration in the form that is quick to add to a moment.
+#[derive(Clone, Copy, Default)]
+pub struct Delay(u64);
+
+impl From<Duration> for Delay {
+    #[inline]
+    fn from(duration: Duration) -> Self {
+        Self(duration.as_secs().saturating_mul(1_000_000_000).saturating_add(duration.subsec_nanos().into()))
+    }
+}
+
 impl Moment {
     #[inline]
     pub fn now() -> Self {
@@ -15,9 +26,8 @@ impl Moment {
     }
 
     #[inline]
-    pub fn after(self, delay: Duration) -> Self {
-        let whole = delay.as_secs().saturating_mul(1_000_000_000);
-        Self(self.0.saturating_add(whole).saturating_add(delay.subsec_nanos().into()))
+    pub fn after(self, delay: impl Into<Delay>) -> Self {
+        Self(self.0.saturating_add(delay.into().0))
     }
 
     /// Zero if `earlier` is not earlier.

@@ -136,7 +136,7 @@ impl<S: Source> Reactor<S> {
         {
             return Err(Error::Duplicate(Some(descriptor)));
         }
-        let index = self.slots.occupy(polled, state, source);
+        let index = self.slots.occupy(polled, state, || source);
         match polled {
             Polled::Borrowed(_) => _ = self.router.borrowed.insert(index),
             Polled::Shared(descriptor) => self.join(index, descriptor).inspect_err(|_| _ = self.slots.vacate(index))?,
@@ -151,6 +151,19 @@ impl<S: Source> Reactor<S> {
             self.slots[index].state |= State::DEFERS;
         }
         Ok(token)
+    }
+
+    /// As `register` for a source with a delay and no descriptor, in far fewer steps.
+    #[inline(always)]
+    pub fn register_timer(&mut self, interest: Events, delay: Duration, source: impl FnOnce() -> S) -> Result<u32> {
+        self.recover()?;
+        self.check_supported(interest)?;
+        let index = self.slots.occupy(Polled::Nothing, State::empty(), source);
+        self.slots[index].wanted = interest;
+        if interest.contains(Events::READ) {
+            self.timers.set(index, Moment::now().after(delay));
+        }
+        Ok(index)
     }
 
     fn classify(&self, descriptor: Descriptor) -> std::io::Result<(Polled, State)> {
@@ -201,15 +214,20 @@ impl<S: Source> Reactor<S> {
     }
 
     /// Has a timer count anew from the next wait, so that no clock is read. False if it is not armed.
-    #[inline]
     pub fn restart(&mut self, index: u32) -> bool {
         let slot = &mut self.slots[index];
-        let is_armed = slot.wanted.contains(Events::READ);
-        if is_armed {
+        let delay = slot.source().and_then(S::delay).filter(|_| slot.wanted.contains(Events::READ));
+        if let Some(delay) = delay {
             slot.state -= State::READY_UNTIL_REPORTED;
-            self.timers.restart(index);
+            self.timers.restart(index, delay.into());
         }
-        is_armed
+        delay.is_some()
+    }
+
+    /// Repeats a timer's last restart. False, with nothing done, if it has been due or modified since.
+    #[inline(always)]
+    pub fn restart_again(&mut self, index: u32) -> bool {
+        self.timers.restart_again(index)
     }
 
     /// As `modify`, for a timer, which cannot be refused an interest that it has had.
@@ -281,10 +299,16 @@ impl<S: Source> Reactor<S> {
     }
 
     #[inline(always)]
-    fn want(&mut self, index: u32, interest: Events) -> Result<()> {
+    fn check_supported(&self, interest: Events) -> Result<()> {
         if interest.contains(Events::EDGE) && !self.kind.supports_edge() {
             return Err(Error::NoEdgeTriggering(self.kind));
         }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn want(&mut self, index: u32, interest: Events) -> Result<()> {
+        self.check_supported(interest)?;
         // A source that is read level-triggered stays touched for as long as it is readable.
         let was_followed = self.slots[index].wanted & (Events::READ | Events::EDGE) == Events::READ;
         self.change(index, interest)?;

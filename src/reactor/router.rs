@@ -114,27 +114,31 @@ impl Router {
         }
     }
 
+    #[inline(always)]
     fn sort_changes<S>(&mut self, slots: &mut Slots<S>, trials: bool) {
         let is_new = |&&index: &&u32| slots[index].installed.is_empty() && !slots[index].wanted.is_empty();
         let is_burst =
             self.changed.len() > MOST_NEW_ON_TRIAL && self.changed.iter().filter(is_new).count() > MOST_NEW_ON_TRIAL;
         let mut changed = std::mem::take(&mut self.changed);
-        changed.retain(|&index| {
-            let token = slots.token(index);
-            let slot = &mut slots[index];
-            let interest = self.for_kernel(slot.wanted);
-            if let Some(descriptor) = slot.installable().filter(|_| interest != slot.installed) {
-                let may_be_brief = interest.contains(slot.installed) && !(is_burst && slot.installed.is_empty());
-                if trials && may_be_brief && !slot.state.contains(State::TRIED) {
-                    slot.state |= State::TRIED;
-                    self.probe.push(descriptor, token, interest);
-                    return true;
+        changed.retain(
+            #[inline(always)]
+            |&index| {
+                let token = slots.token(index);
+                let slot = &mut slots[index];
+                let interest = self.for_kernel(slot.wanted);
+                if let Some(descriptor) = slot.installable().filter(|_| interest != slot.installed) {
+                    let may_be_brief = interest.contains(slot.installed) && !(is_burst && slot.installed.is_empty());
+                    if trials && may_be_brief && !slot.state.contains(State::TRIED) {
+                        slot.state |= State::TRIED;
+                        self.probe.push(descriptor, token, interest);
+                        return true;
+                    }
+                    self.to_install.push(index);
                 }
-                self.to_install.push(index);
-            }
-            slot.state -= State::CHANGED;
-            false
-        });
+                slot.state -= State::CHANGED;
+                false
+            },
+        );
         self.changed = changed;
     }
 
@@ -177,7 +181,7 @@ mod tests {
 
         fn add(&mut self) {
             let descriptor = self.slots.with_descriptors().len() as Descriptor;
-            let index = self.slots.occupy(Polled::Own(descriptor), State::DEFERS, Plain);
+            let index = self.slots.occupy(Polled::Own(descriptor), State::DEFERS, || Plain);
             self.want(index, Events::READ);
         }
 
@@ -236,7 +240,7 @@ mod tests {
     #[test]
     fn a_crowd_counts_descriptors_and_not_timers_or_vacant_slots() {
         let mut bench = Bench::new(200);
-        let timers: Vec<_> = (0..5000).map(|_| bench.slots.occupy(Polled::Nothing, State::empty(), Plain)).collect();
+        let timers: Vec<_> = (0..5000).map(|_| bench.slots.occupy(Polled::Nothing, State::empty(), || Plain)).collect();
         timers[..2500].iter().for_each(|&index| _ = bench.slots.vacate(index));
         assert_eq!([100, 100, 100, 99, 100].map(|ready| bench.pass(ready).0), [0, 0, 200, 200, 0]);
     }
@@ -258,7 +262,7 @@ mod tests {
     #[test]
     fn a_borrowed_descriptor_is_probed_in_every_pass_unless_paused() {
         let mut bench = Bench::new(10);
-        let index = bench.slots.occupy(Polled::Borrowed(3), State::empty(), Plain);
+        let index = bench.slots.occupy(Polled::Borrowed(3), State::empty(), || Plain);
         bench.router.borrowed.insert(index);
         assert_eq!(bench.pass(0), (0, 0));
         bench.slots[index].wanted = Events::READ;

@@ -133,11 +133,11 @@ impl<S> Slots<S> {
         self.descriptors.slots()
     }
 
-    #[inline]
-    pub fn occupy(&mut self, polled: Polled, state: State, source: S) -> u32 {
+    #[inline(always)]
+    pub fn occupy(&mut self, polled: Polled, state: State, source: impl FnOnce() -> S) -> u32 {
         let index = self.vacant.pop().unwrap_or_else(|| self.grow());
         let slot = &mut self[index];
-        slot.occupant = Some(Occupant { source, polled });
+        slot.occupant.get_or_insert_with(|| Occupant { source: source(), polled });
         slot.state |= state;
         if let Polled::Own(descriptor) = polled {
             self.descriptors.insert(descriptor, index);
@@ -145,6 +145,7 @@ impl<S> Slots<S> {
         index
     }
 
+    #[cold]
     fn grow(&mut self) -> u32 {
         // Room that is not used takes no memory, but each outgrown table stays resident.
         if self.slots.len() == self.slots.capacity() {

@@ -4,9 +4,7 @@
 //! when it may be cancelled or due. One that is put off, as an idle timeout is with each request,
 //! keeps its place until it comes to the top.
 
-use std::time::Duration;
-
-use super::clock::Moment;
+use super::clock::{Delay, Moment};
 
 /// Four children to a node halve the depth, and so the cache misses, of a binary heap.
 const ARITY: usize = 4;
@@ -36,13 +34,22 @@ struct Node {
     slot: u32,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Restart {
+    stage: Stage,
+    delay: Delay,
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Restart {
+enum Stage {
     #[default]
     Unlisted,
-    Pending,
-    /// Still on the list, but cancelled or given a deadline since.
+    /// On the list of restarts, but cancelled or given a deadline since.
     Withdrawn,
+    /// On that list.
+    Pending,
+    /// Runs from its last restart, and has not been due or changed since.
+    Running,
 }
 
 #[derive(Default)]
@@ -76,6 +83,11 @@ impl Timers {
     #[inline]
     pub fn set(&mut self, slot: u32, deadline: Moment) {
         self.withdraw_restart(slot);
+        self.schedule(slot, deadline);
+    }
+
+    #[inline(always)]
+    fn schedule(&mut self, slot: u32, deadline: Moment) {
         if self.by_slot.len() <= slot as usize {
             self.by_slot.resize(slot as usize + 1, Timer::default());
         }
@@ -112,14 +124,29 @@ impl Timers {
     }
 
     /// Voids the slot's deadline, until `start_restarted` gives it a new one.
-    #[inline]
-    pub fn restart(&mut self, slot: u32) {
+    pub fn restart(&mut self, slot: u32, delay: Delay) {
         if self.restart_by_slot.len() <= slot as usize {
-            self.restart_by_slot.resize(slot as usize + 1, Restart::Unlisted);
+            self.restart_by_slot.resize(slot as usize + 1, Restart::default());
         }
-        if std::mem::replace(&mut self.restart_by_slot[slot as usize], Restart::Pending) == Restart::Unlisted {
+        let restart = Restart { stage: Stage::Pending, delay };
+        let before = std::mem::replace(&mut self.restart_by_slot[slot as usize], restart);
+        if matches!(before.stage, Stage::Unlisted | Stage::Running) {
             self.restarted.push(slot);
         }
+    }
+
+    /// Repeats the slot's last restart. False, with nothing done, if anything else has happened to it since.
+    #[inline(always)]
+    pub fn restart_again(&mut self, slot: u32) -> bool {
+        let Some(Restart { stage, .. }) = self.restart_by_slot.get_mut(slot as usize) else { return false };
+        if !matches!(stage, Stage::Running | Stage::Pending) {
+            return false;
+        }
+        // Without a branch, which the processor could not predict.
+        let length = self.restarted.len() + usize::from(std::mem::replace(stage, Stage::Pending) == Stage::Running);
+        self.restarted.push(slot);
+        self.restarted.truncate(length);
+        true
     }
 
     #[inline]
@@ -128,35 +155,40 @@ impl Timers {
     }
 
     pub fn is_restarting(&self, slot: u32) -> bool {
-        self.restart_by_slot.get(slot as usize) == Some(&Restart::Pending)
+        self.restart_by_slot.get(slot as usize).is_some_and(|restart| restart.stage == Stage::Pending)
     }
 
     #[inline]
     fn withdraw_restart(&mut self, slot: u32) {
-        if let Some(restart @ Restart::Pending) = self.restart_by_slot.get_mut(slot as usize) {
-            *restart = Restart::Withdrawn;
+        if let Some(Restart { stage, .. }) = self.restart_by_slot.get_mut(slot as usize) {
+            *stage =
+                if matches!(stage, Stage::Pending | Stage::Withdrawn) { Stage::Withdrawn } else { Stage::Unlisted };
         }
     }
 
     /// Call before `take_due`.
-    pub fn start_restarted(&mut self, now: Moment, delay_of: impl Fn(u32) -> Option<Duration>) {
-        for position in 0..self.restarted.len() {
-            let slot = self.restarted[position];
-            if std::mem::take(&mut self.restart_by_slot[slot as usize]) == Restart::Pending
-                && let Some(delay) = delay_of(slot)
-            {
-                self.set(slot, now.after(delay));
+    pub fn start_restarted(&mut self, now: Moment) {
+        let mut restarted = std::mem::take(&mut self.restarted);
+        for &slot in &restarted {
+            let Restart { stage, delay } = &mut self.restart_by_slot[slot as usize];
+            if *stage == Stage::Pending {
+                *stage = Stage::Running;
+                let deadline = now.after(*delay);
+                self.schedule(slot, deadline);
+            } else {
+                *stage = Stage::Unlisted;
             }
         }
-        self.restarted.clear();
+        restarted.clear();
+        self.restarted = restarted;
     }
 
     /// Gives one slot's timer to another that has none.
     pub fn relocate(&mut self, from: u32, to: u32) {
         if self.is_restarting(from) {
-            self.withdraw_restart(from);
-            self.restart(to);
+            self.restart(to, self.restart_by_slot[from as usize].delay);
         }
+        self.withdraw_restart(from);
         let Some(timer) = self.by_slot.get_mut(from as usize).map(std::mem::take) else { return };
         self.by_slot[to as usize] = timer;
         match timer.whereabouts {
@@ -197,6 +229,7 @@ impl Timers {
             let Timer { rank, whereabouts } = &mut self.by_slot[slot as usize];
             if rank.0 <= now {
                 *whereabouts = Whereabouts::Nowhere;
+                self.withdraw_restart(slot);
                 due.push(slot);
             } else {
                 let node = Node { rank: *rank, slot };
@@ -241,6 +274,7 @@ impl Timers {
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeMap;
+    use std::time::Duration;
 
     use super::*;
 

@@ -100,11 +100,15 @@ impl<S: Source> Reactor<S> {
     }
 
     /// Moves all but the first `limit` of the ready list to the front of the backlog.
-    #[inline]
+    #[inline(always)]
     fn hold_back(&mut self, limit: usize) {
-        if self.ready.len() <= limit {
-            return;
+        if self.ready.len() > limit {
+            self.move_to_backlog(limit);
         }
+    }
+
+    #[cold]
+    fn move_to_backlog(&mut self, limit: usize) {
         for index in self.ready.drain(limit..).rev() {
             self.slots[index].found = Events::empty();
             self.slots[index].state |= State::HELD;
@@ -150,7 +154,7 @@ impl<S: Source> Reactor<S> {
     #[inline]
     fn start_restarted(&mut self, now: impl FnOnce() -> Moment) {
         if self.timers.has_restarts() {
-            self.timers.start_restarted(now(), |index| self.slots[index].source().and_then(S::delay));
+            self.timers.start_restarted(now());
         }
     }
 
@@ -211,11 +215,14 @@ impl<S: Source> Reactor<S> {
         self.listing.clear();
         if !self.touched.is_empty() {
             let mut touched = std::mem::take(&mut self.touched);
-            touched.retain(|&index| {
-                let again = self.inspect(index, &mut wake_by);
-                self.slots[index].state.set(State::TOUCHED, again);
-                again
-            });
+            touched.retain(
+                #[inline(always)]
+                |&index| {
+                    let again = self.inspect(index, &mut wake_by);
+                    self.slots[index].state.set(State::TOUCHED, again);
+                    again
+                },
+            );
             self.touched = touched;
         }
         wake_by
@@ -230,7 +237,7 @@ impl<S: Source> Reactor<S> {
     }
 
     /// Notes the readiness that the kernel does not know of. Returns whether to look again.
-    #[inline]
+    #[inline(always)]
     fn inspect(&mut self, index: u32, wake_by: &mut Option<Moment>) -> bool {
         let slot = &self.slots[index];
         let Some(source) = slot.source().filter(|_| !slot.wanted.is_empty()) else { return false };

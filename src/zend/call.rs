@@ -131,12 +131,17 @@ impl<'a> Call<'a> {
         self.value(index).array_values().ok_or_else(|| self.type_error(index, "array"))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn instance_of(self, index: u32, class: Class) -> Result<&'a Object, Thrown> {
         match self.value(index).as_object() {
             Some(object) if object.class().is_a(class) => Ok(object),
-            _ => Err(self.type_error(index, &class.name())),
+            _ => Err(self.class_error(index, class)),
         }
+    }
+
+    #[cold]
+    fn class_error(self, index: u32, class: Class) -> Thrown {
+        self.type_error(index, &class.name())
     }
 
     /// An object of a final class of another extension, which need not be loaded.

@@ -19,12 +19,14 @@ use std::ffi::CStr;
 use self::handle::Handle;
 use super::exception::cannot;
 use crate::backend::Descriptor;
-use crate::context::{Failure, Subject};
+use crate::context::{Context, Failure, Subject, Watcher};
 use crate::error::{Code, Error};
-use crate::zend::{Class, ClassBuilder, ClassSlot, Method, Object, Owned, Type};
+use crate::event::Events;
+use crate::zend::{Class, ClassBuilder, ClassSlot, Instance, Method, Obj, Object, Owned, Type, Value};
 
 pub use self::socket::LISTENER as SOCKET_LISTENER;
 pub use self::stream_handle::foreign_class as foreign_stream_class;
+pub use self::timer::end_request;
 
 /// `PollHandle`.
 pub static BASE_CLASS: ClassSlot = ClassSlot::new();
@@ -104,13 +106,34 @@ pub fn declare(interface: Option<Class>) {
     }
 }
 
+/// Has a context watch any handle. Can run PHP code.
+#[inline(always)]
+pub fn add(
+    context: &Instance<Context>,
+    handle: &Object,
+    events: Events,
+    data: Option<&Value>,
+) -> Result<Obj<Watcher>, Failure> {
+    match handle.native() {
+        Some(this) => context.add_timer(handle, || timer::timer(this), events, data),
+        None => context.add(handle, subject, events, data),
+    }
+}
+
 /// What to register for any handle. Can run PHP code.
 #[inline]
-pub fn subject(handle: &Object) -> Result<Subject, Failure> {
+fn subject(handle: &Object) -> Result<Subject, Failure> {
+    match handle.native() {
+        Some(this) => stream_handle::StreamHandle::subject(this),
+        None => other_subject(handle),
+    }
+}
+
+#[inline(never)]
+fn other_subject(handle: &Object) -> Result<Subject, Failure> {
     builtin_subject(handle).unwrap_or_else(|| user::subject(handle))
 }
 
-#[inline(always)]
 fn builtin_subject(handle: &Object) -> Option<Result<Subject, Failure>> {
     let subject = KINDS.iter().find_map(|kind| (kind.subject)(handle));
     #[cfg(not(php86))]

@@ -19,14 +19,24 @@ impl<T> Default for Shared<T> {
 impl<T> Shared<T> {
     /// `make` runs no PHP code, unless it is to throw.
     pub fn construct(&self, handle: &Object, make: impl FnOnce() -> Result<T, Thrown>) -> Result<(), Thrown> {
+        self.construct_shared(handle, || make().map(Rc::new))
+    }
+
+    #[inline(always)]
+    pub fn construct_shared(
+        &self,
+        handle: &Object,
+        make: impl FnOnce() -> Result<Rc<T>, Thrown>,
+    ) -> Result<(), Thrown> {
         if self.0.borrow().is_some() {
             return Err(constructed_twice(handle));
         }
-        self.0.replace(Some(Rc::new(make()?)));
+        self.0.replace(Some(make()?));
         Ok(())
     }
 
     /// Let go of the result before anything that can end in a fatal error, or the state leaks.
+    #[inline]
     pub fn get(&self, handle: &Object) -> Result<Rc<T>, Thrown> {
         let state = self.0.borrow().clone();
         state.ok_or_else(|| unconstructed(handle))
@@ -46,7 +56,12 @@ impl<T> Shared<T> {
     }
 
     pub fn release(&self) {
-        self.0.take();
+        self.take();
+    }
+
+    #[inline]
+    pub fn take(&self) -> Option<Rc<T>> {
+        self.0.take()
     }
 }
 

@@ -38,7 +38,7 @@ impl Handle for StreamHandle {
         ])
     }
 
-    #[inline]
+    #[inline(always)]
     fn subject(this: &Instance<Self>) -> Result<Subject, Failure> {
         stream::subject(this.stream.get())
     }

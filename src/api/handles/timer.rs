@@ -5,32 +5,42 @@ use std::ffi::CStr;
 use std::rc::Rc;
 use std::time::Duration;
 
-use smallvec::SmallVec;
-
 use super::handle::{Fields, Handle};
 use super::shared::Shared;
 use crate::api::duration;
 use crate::context::{ContextId, Failure, HandleSource, Place, Subject, notices};
 use crate::reactor::{Moment, Source, Target};
-use crate::zend::{Call, Class, ClassBuilder, Instance, Method, Native, Thrown, Type, handlers};
+use crate::zend::{Call, Class, ClassBuilder, Instance, Method, Native, Thrown, Type, handlers, per_thread};
 
 #[derive(Default)]
 pub struct TimerHandle(Shared<Timer>);
 
 /// Serves as its own source in every context. Each keeps the deadline, counted from its own `add()`.
-struct Timer {
+pub(super) struct Timer {
     delay: Cell<Duration>,
     periodic: bool,
     /// The periods that the last report covered.
     expirations: Cell<i64>,
-    places: RefCell<SmallVec<[Place; 2]>>,
+    /// Where it is active. Few timers are in more than one context.
+    place: Cell<Option<Place>>,
+    further_places: RefCell<Vec<Place>>,
+}
+
+per_thread! {
+    /// The memory of the last timer that was freed. A timeout is mostly cancelled just before the next is made.
+    static SPARE: Cell<Option<Rc<Timer>>> = Cell::new(None);
+}
+
+pub fn end_request() {
+    SPARE.with(Cell::take);
 }
 
 impl Native for TimerHandle {
     handlers!(TimerHandle);
 
+    #[inline]
     fn release(&self) {
-        self.0.release();
+        SPARE.with(|spare| spare.set(self.0.take()));
     }
 }
 
@@ -62,7 +72,8 @@ impl Handle for TimerHandle {
     }
 }
 
-fn timer(this: &Instance<TimerHandle>) -> Result<Rc<Timer>, Thrown> {
+#[inline]
+pub(super) fn timer(this: &Instance<TimerHandle>) -> Result<Rc<Timer>, Thrown> {
     this.0.get(this.object())
 }
 
@@ -89,21 +100,42 @@ fn construct(call: Call) -> Result<(), Thrown> {
     let timeout = timeout_argument(call, "Time\\Duration|int")?;
     let periodic = call.optional(1, Call::bool)?.unwrap_or(false);
     let delay = Cell::new(valid_delay(call, timeout, periodic)?);
-    let timer = || Ok(Timer { delay, periodic, expirations: Cell::new(0), places: RefCell::default() });
-    call.this::<TimerHandle>().0.construct(call.object(), timer)
+    let (expirations, place, further_places) = Default::default();
+    let timer = Timer { delay, periodic, expirations, place, further_places };
+    call.this::<TimerHandle>().0.construct_shared(call.object(), || Ok(allocate(timer)))
+}
+
+#[inline(always)]
+fn allocate(timer: Timer) -> Rc<Timer> {
+    if let Some(mut spare) = SPARE.with(Cell::take)
+        && let Some(room) = Rc::get_mut(&mut spare)
+    {
+        *room = timer;
+        return spare;
+    }
+    Rc::new(timer)
 }
 
 #[inline]
 fn restart(call: Call) -> Result<bool, Thrown> {
     let this = call.this::<TimerHandle>();
-    if call.passed(0).is_some_and(|timeout| !timeout.is_null()) {
+    let has_new_delay = call.passed(0).is_some_and(|timeout| !timeout.is_null());
+    if has_new_delay {
         set_delay(call, this)?;
     }
     this.0.with(this.object(), |timer| {
-        let places = timer.places.borrow();
-        places.iter().copied().for_each(notices::restart);
-        !places.is_empty()
+        let Some(place) = timer.place.get() else { return false };
+        if !timer.further_places.borrow().is_empty() {
+            restart_further(timer, has_new_delay);
+        }
+        notices::restart(place, has_new_delay);
+        true
     })
+}
+
+#[cold]
+fn restart_further(timer: &Timer, has_new_delay: bool) {
+    timer.further_places.borrow().iter().for_each(|&place| notices::restart(place, has_new_delay));
 }
 
 #[inline(never)]
@@ -136,16 +168,25 @@ impl Source for Timer {
 }
 
 impl HandleSource for Timer {
+    #[inline]
     fn attach(&self, place: Place) {
-        self.places.borrow_mut().push(place);
+        if let Some(earlier) = self.place.replace(Some(place)) {
+            self.further_places.borrow_mut().push(earlier);
+        }
     }
 
     fn detach(&self, place: Place) {
-        let mut places = self.places.borrow_mut();
-        places.iter().position(|&held| held == place).map(|position| places.swap_remove(position));
+        let mut further = self.further_places.borrow_mut();
+        if self.place.get() == Some(place) {
+            self.place.set(further.pop());
+        } else {
+            further.retain(|&held| held != place);
+        }
     }
 
+    #[inline]
     fn is_watched_in(&self, context: ContextId) -> bool {
-        self.places.borrow().iter().any(|place| place.context == context)
+        let is_there = |place: &Place| place.context == context;
+        self.place.get().is_some_and(|place| is_there(&place) || self.further_places.borrow().iter().any(is_there))
     }
 }

@@ -41,7 +41,7 @@ fn construct(call: Call) -> Result<(), Thrown> {
 #[inline]
 fn add(call: Call) -> Result<Obj<Watcher>, Thrown> {
     let (handle, events) = (call.instance_of(0, HANDLE.get())?, event::array_argument(call, 1)?);
-    call.this::<Context>().add(handle, handles::subject, events, call.passed(2)).map_err(|failure| ADD.failed(failure))
+    handles::add(call.this(), handle, events, call.passed(2)).map_err(|failure| ADD.failed(failure))
 }
 
 #[inline]

@@ -75,9 +75,7 @@ fn handle_argument(call: Call<'_>) -> Result<&Object, Thrown> {
 #[inline]
 fn add(call: Call) -> Result<Obj<Watcher>, Thrown> {
     let (handle, events) = (handle_argument(call)?, events_argument(call, 1)?);
-    call.this::<Context>()
-        .add(handle, handles::subject, events, call.passed(2))
-        .map_err(|failure| cannot("watch the handle", failure))
+    handles::add(call.this(), handle, events, call.passed(2)).map_err(|failure| cannot("watch the handle", failure))
 }
 
 #[inline]

@@ -26,18 +26,25 @@ const FLAGS: &[(Events, libc::c_short)] = &[
 
 #[inline]
 pub(super) fn flags_of(interest: Events) -> libc::c_short {
-    if interest == Events::READ {
-        return libc::POLLIN;
-    }
-    FLAGS.iter().filter(|(event, _)| interest.contains(*event)).fold(0, |all, (_, flag)| all | flag)
+    static BY_MASK: [libc::c_short; 256] = {
+        let (mut table, mut step) = ([0; 256], 0);
+        while step < table.len() * FLAGS.len() {
+            let (mask, (event, flag)) = (step / FLAGS.len(), FLAGS[step % FLAGS.len()]);
+            table[mask] |= if mask as u8 & event.bits() != 0 { flag } else { 0 };
+            step += 1;
+        }
+        table
+    };
+    BY_MASK[usize::from(interest.bits())]
 }
 
 #[inline]
 fn events_of(flags: libc::c_short) -> Events {
-    if flags == libc::POLLIN {
-        return Events::READ;
+    match flags {
+        libc::POLLIN => Events::READ,
+        libc::POLLOUT => Events::WRITE,
+        _ => FLAGS.iter().filter(|(_, flag)| flags & flag != 0).map(|&(event, _)| event).collect(),
     }
-    FLAGS.iter().filter(|(_, flag)| flags & flag != 0).map(|&(event, _)| event).collect()
 }
 
 pub struct PollCall;
