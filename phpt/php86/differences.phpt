@@ -6,13 +6,14 @@ Each difference from PHP 8.6 that docs/names.md lists holds, in the extension an
 require __DIR__ . '/../inc/skip.php';
 
 need_linux('epoll');
-need_extensions('pcntl');
+need_extensions('pcntl', 'openssl');
 ?>
 --FILE--
 <?php
 
 require __DIR__ . '/../inc/helpers.php';
 require __DIR__ . '/../inc/fixtures.php';
+require __DIR__ . '/../inc/tls.php';
 require __DIR__ . '/../inc/trace.php';
 
 use Io\Poll\{Context, Event};
@@ -38,6 +39,20 @@ differs('buffered bytes', 1, 0, function ($context, $handle, $near, $far) use ($
     fwrite($far, "one\ntwo\n");
     fgets($near);
     return count($context->wait($now));
+});
+differs('bytes in OpenSSL', 1, 0, function ($context) use ($read, $now) {
+    shake_hands(...[$server, $client] = tls_ready_pair());
+    stream_set_read_buffer($server, 0);
+    $context->add(new StreamPollHandle($server), $read);
+    fwrite($client, 'two');
+    $context->wait(Duration::fromMilliseconds(PATIENCE));
+    fread($server, 1);
+    return count($context->wait($now));
+});
+differs('a close releases the data', false, true, function ($context, $handle, $near) use ($read) {
+    $data = WeakReference::create($context->add($handle, $read, new stdClass())->getData());
+    fclose($near);
+    return $data->get() === null;
 });
 differs('a child removes a watcher', 1, 0, function ($context, $handle) use ($now) {
     $watcher = $context->add($handle, [Event::Write]);
@@ -72,6 +87,8 @@ differs('extension', 'poll', 'standard', fn ($context) => (new ReflectionClass($
 ?>
 --EXPECT--
 buffered bytes
+bytes in OpenSSL
+a close releases the data
 a child removes a watcher
 an inner stream closes
 no descriptor
