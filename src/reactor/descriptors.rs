@@ -19,6 +19,10 @@ impl Descriptors {
         self.positions.get(descriptor).map(|position| self.slots[position as usize])
     }
 
+    pub fn position(&self, descriptor: Descriptor) -> Option<u32> {
+        self.positions.get(descriptor)
+    }
+
     #[inline]
     pub fn insert(&mut self, descriptor: Descriptor, slot: u32) {
         self.positions.set(descriptor, Some(self.slots.len() as u32));

@@ -137,6 +137,7 @@ impl<S: Source> Reactor<S> {
             return Err(Error::Duplicate(Some(descriptor)));
         }
         let index = self.slots.occupy(polled, state, || source);
+        self.router.note_new(self.slots[index].state);
         match polled {
             Polled::Borrowed(_) => _ = self.router.borrowed.insert(index),
             Polled::Shared(descriptor) => self.join(index, descriptor).inspect_err(|_| _ = self.slots.vacate(index))?,

@@ -27,6 +27,8 @@ pub struct Router {
     pub probe: Probe,
     /// Slots whose wanted interest may differ from the installed one.
     changed: Vec<u32>,
+    /// A new registration has taken over its slot's place on that list.
+    is_out_of_order: bool,
     /// Slots whose change is to be installed before this pass.
     pub to_install: Vec<u32>,
     pub borrowed: BTreeSet<u32>,
@@ -38,15 +40,21 @@ pub struct Router {
 
 impl Router {
     pub fn new(kind: Kind, changes_are_calls: bool, probe: Probe) -> Self {
-        let (changed, to_install, borrowed) = Default::default();
+        let (changed, is_out_of_order, to_install, borrowed) = Default::default();
         let unsupported = if kind.supports_read_hangup() { Events::ONESHOT } else { Events::ONESHOT | Events::RDHUP };
-        Self { probe, changed, to_install, borrowed, changes_are_calls, unsupported, busy_passes: 0 }
+        Self { probe, changed, is_out_of_order, to_install, borrowed, changes_are_calls, unsupported, busy_passes: 0 }
     }
 
     /// A wanted interest in the terms that a backend takes.
     #[inline]
     pub fn for_kernel(&self, wanted: Events) -> Events {
         if wanted.is_empty() { wanted } else { (wanted - self.unsupported) | Events::UNASKED }
+    }
+
+    /// Call before the first `note_change` of a registration.
+    #[inline]
+    pub fn note_new(&mut self, state: State) {
+        self.is_out_of_order |= state.contains(State::CHANGED);
     }
 
     #[inline]
@@ -116,6 +124,9 @@ impl Router {
 
     #[inline(always)]
     fn sort_changes<S>(&mut self, slots: &mut Slots<S>, trials: bool) {
+        if std::mem::take(&mut self.is_out_of_order) {
+            self.restore_order(slots);
+        }
         let is_new = |&&index: &&u32| slots[index].installed.is_empty() && !slots[index].wanted.is_empty();
         let is_burst =
             self.changed.len() > MOST_NEW_ON_TRIAL && self.changed.iter().filter(is_new).count() > MOST_NEW_ON_TRIAL;
@@ -140,6 +151,12 @@ impl Router {
             },
         );
         self.changed = changed;
+    }
+
+    /// Programs that grew up on `stream_select()` expect streams that are added together to be reported in that order.
+    #[inline(never)]
+    fn restore_order<S>(&mut self, slots: &Slots<S>) {
+        self.changed.sort_unstable_by_key(|&index| slots.position(index));
     }
 
     /// Forgets the slots from `end` on, which are gone.
@@ -182,6 +199,7 @@ mod tests {
         fn add(&mut self) {
             let descriptor = self.slots.with_descriptors().len() as Descriptor;
             let index = self.slots.occupy(Polled::Own(descriptor), State::DEFERS, || Plain);
+            self.router.note_new(self.slots[index].state);
             self.want(index, Events::READ);
         }
 
@@ -208,6 +226,17 @@ mod tests {
         let mut bench = Bench::new(10);
         bench.add();
         assert_eq!([0; 3].map(|ready| bench.pass(ready)), [(1, 0), (0, 1), (0, 0)]);
+    }
+
+    #[test]
+    fn new_descriptors_keep_their_order_in_slots_that_are_used_again() {
+        let mut bench = Bench::new(0);
+        (0..3).for_each(|_| bench.add());
+        (0..3).for_each(|index| _ = bench.slots.vacate(index));
+        (0..3).for_each(|_| bench.add());
+        bench.router.plan_without_probe(&mut bench.slots);
+        let descriptors = bench.router.to_install.iter().filter_map(|&index| bench.slots[index].own_descriptor());
+        assert_eq!(descriptors.collect::<Vec<_>>(), [0, 1, 2]);
     }
 
     #[test]

@@ -225,6 +225,11 @@ impl<S> Slots<S> {
         self.descriptors.find(descriptor)
     }
 
+    /// Where the slot stands in `with_descriptors`, which gains new ones at its end.
+    pub fn position(&self, index: u32) -> Option<u32> {
+        self.descriptors.position(self[index].own_descriptor()?)
+    }
+
     #[inline]
     pub fn token(&self, index: u32) -> Token {
         Token { slot: index, generation: self[index].generation }
