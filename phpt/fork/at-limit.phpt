@@ -7,6 +7,7 @@ require __DIR__ . '/../inc/skip.php';
 
 need_linux('pidfd, eventfd and inotify');
 need_extensions('pcntl', 'posix');
+need_program('strace');
 need_no_valgrind();
 ?>
 --FILE--

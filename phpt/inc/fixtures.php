@@ -50,10 +50,15 @@ function passing_on(PollHandle $inner): PollHandle
 /** The number of an open stream's descriptor. */
 function descriptor_of($stream): int
 {
-    $identity = fn ($stat) => $stat ? [$stat['dev'], $stat['ino']] : null;
+    // All TCP sockets on macOS have device 0 and inode 0.
+    $identity = fn ($stream) => match (($stat = fstat($stream))['ino'] ?? null) {
+        null => null,
+        0 => [stream_socket_get_name($stream, false), stream_socket_get_name($stream, true)],
+        default => [$stat['dev'], $stat['ino']],
+    };
     for ($number = 0; $number < 256; $number++) {
         $duplicate = @fopen("php://fd/$number", 'r');
-        if ($duplicate && $identity(fstat($duplicate)) === $identity(fstat($stream))) {
+        if ($duplicate && $identity($duplicate) === $identity($stream)) {
             return $number;
         }
         unset($duplicate);
