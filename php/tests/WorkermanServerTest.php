@@ -63,8 +63,10 @@ final class WorkermanServerTest extends TestCase
         self::assertSame("again\n", fgets($client));
 
         $second = $this->master->children();
-        $this->command('stop')->succeed();
+        // The command waits until the master is reaped.
+        $stop = $this->command('stop');
         self::assertDoesNotMatchRegularExpression('/exit with status|Warning|Error/', $this->master->succeed());
+        self::assertStringContainsString('stop success', $stop->succeed());
         self::assertEqualsCanonicalizing([...$first, ...$second], $this->workersThat('stopped'));
     }
 
