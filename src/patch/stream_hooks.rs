@@ -251,9 +251,9 @@ unsafe extern "C" fn set_option(
             unhooked_session.ops = table.original;
             *parameter.cast() = &raw mut unhooked_session;
         }
-        let result = original.set_option.map_or(-2, |set_option| set_option(raw, option, value, parameter));
+        // The call comes last, since it may run an error handler that closes the stream.
         announce_bytes_or_unhook(stream);
-        result
+        original.set_option.map_or(-2, |set_option| set_option(raw, option, value, parameter))
     }
 }
 
