@@ -14,6 +14,7 @@ function observe(CurlMultiHandle $multi): array
 {
     $seen = [];
     set_error_handler(function (int $level, string $message) use (&$seen, $multi) {
+        $seen[] = [curl_multi_setopt($multi, CURLMOPT_MAXCONNECTS, 3), curl_multi_select($multi, 0)];
         $seen[] = [$message, @curl_multi_exec($multi, $running)];
     });
     $seen[] = [curl_multi_exec($multi, $running), $running, curl_multi_errno($multi)];
@@ -42,5 +43,5 @@ say('with a handle', $seen = observe($handle->getMulti()));
 say('the same without', $seen === observe(curl_multi_init()));
 ?>
 --EXPECTF--
-with a handle: [[0,0,0],["%sCURLOPT_FILE resource has gone away%s",0],[0,0,0],0,0,0,0]
+with a handle: [[0,0,0],[true,0],["%sCURLOPT_FILE resource has gone away%s",0],[0,0,0],0,0,0,0]
 the same without: true

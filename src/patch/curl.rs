@@ -32,9 +32,7 @@ per_thread! {
 
 pub(super) fn start(module: &Startup) {
     FREE_HOOK.reset(module);
-    Exec::install(module);
-    Remove::install(module);
-    Close::install(module);
+    INSTALLERS.iter().for_each(|(install, _)| install(module));
 }
 
 pub(super) fn end_request(_: &RequestEnd) {
@@ -150,9 +148,7 @@ impl<'a> CurlMulti<'a> {
             multi
         };
         ADOPTED.with(|adopted| adopted.borrow_mut().insert(self.0.address(), Rc::clone(&multi)));
-        Exec::install_late();
-        Remove::install_late();
-        Close::install_late();
+        INSTALLERS.iter().for_each(|(_, install_late)| install_late());
         Some(multi)
     }
 }
@@ -222,15 +218,36 @@ fn exec_unadopted(address: usize, replaced: &mut Replaced) {
     find(address).inspect(|state| state.note_change());
 }
 
-fn remove(replaced: &mut Replaced) {
-    // An error handler or a shutdown function may call this while `exec` is under way.
+/// For each function that uses libcurl's handle: an error handler or a shutdown function may call it
+/// while `exec` is under way.
+fn give_back(replaced: &mut Replaced) {
     argument(replaced.call()).inspect(|multi| multi.withhold(false));
+}
+
+fn remove(replaced: &mut Replaced) {
+    give_back(replaced);
     replaced.forward();
     if let Some(multi) = argument(replaced.call()) {
         multi.state().inspect(|state| state.note_removal(multi.has_transfers()));
     }
 }
 
-replacement!(Exec: c"curl_multi_exec" => exec);
-replacement!(Remove: c"curl_multi_remove_handle" => remove);
-replacement!(Close: c"curl_multi_close" => remove);
+/// A replacement's `install` and `install_late`.
+type Installers = (fn(&Startup), fn());
+
+macro_rules! replacements {
+    ($($name:ident: $function:literal => $body:expr,)*) => {
+        $(replacement!($name: $function => $body);)*
+        const INSTALLERS: &[Installers] = &[$(($name::install, $name::install_late)),*];
+    };
+}
+
+replacements! {
+    Exec: c"curl_multi_exec" => exec,
+    Remove: c"curl_multi_remove_handle" => remove,
+    Close: c"curl_multi_close" => remove,
+    Add: c"curl_multi_add_handle" => give_back,
+    Select: c"curl_multi_select" => give_back,
+    ReadInfo: c"curl_multi_info_read" => give_back,
+    SetOption: c"curl_multi_setopt" => give_back,
+}
