@@ -1,7 +1,7 @@
 //! `FileWatchHandle`: ready while changes to a file, a directory or a tree wait in it.
 
 use std::ffi::{CStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::handle::{Fields, Handle};
 use super::shared::Shared;
@@ -29,7 +29,7 @@ impl Native for FileWatchHandle {
 
 impl Handle for FileWatchHandle {
     const NAME: &CStr = c"FileWatchHandle";
-    const DESCRIBE: Option<fn(&Self) -> Fields> = Some(|this| this.0.describe(fields));
+    const DESCRIBE: Option<fn(&Self) -> Fields> = Some(|this| this.0.describe(arguments, fields));
 
     fn members(class: ClassBuilder) -> ClassBuilder {
         let constants = Changes::all().iter_names().chain([("ALL", OBSERVABLE)]);
@@ -63,13 +63,20 @@ impl HandleSource for file_watch::FileSource {
     }
 }
 
-fn fields(files: &FileWatch) -> Fields {
-    let changes: Vec<_> = files.changes().iter_names().map(|(name, _)| name).collect();
+/// Those of the constructor.
+type Arguments = (PathBuf, Changes, bool, Vec<OsString>);
+
+fn arguments(files: &FileWatch) -> Arguments {
+    (files.path().to_owned(), files.changes(), files.is_recursive(), files.excluded().to_vec())
+}
+
+fn fields((path, changes, recursive, excluded): Arguments) -> Fields {
+    let changes: Vec<_> = changes.iter_names().map(|(name, _)| name).collect();
     vec![
-        ("path", Owned::string(files.path().as_os_str().as_encoded_bytes())),
+        ("path", Owned::string(path.as_os_str().as_encoded_bytes())),
         ("changes", List::of(changes.iter().map(|name| Owned::string(name.as_bytes())))),
-        ("recursive", files.is_recursive().into()),
-        ("exclude", List::of(files.excluded().iter().map(|name| Owned::string(name.as_encoded_bytes())))),
+        ("recursive", recursive.into()),
+        ("exclude", List::of(excluded.iter().map(|name| Owned::string(name.as_encoded_bytes())))),
     ]
 }
 

@@ -26,9 +26,10 @@ impl Native for NotifyHandle {
 impl Handle for NotifyHandle {
     const NAME: &CStr = c"NotifyHandle";
     const DESCRIBE: Option<fn(&Self) -> Fields> = Some(|this| {
-        this.0.describe(|notifier| {
-            vec![("token", (notifier.token() as i64).into()), ("notified", notifier.is_raised().into())]
-        })
+        this.0.describe(
+            |notifier| (notifier.token() as i64, notifier.is_raised()),
+            |(token, is_raised)| vec![("token", token.into()), ("notified", is_raised.into())],
+        )
     });
 
     fn members(class: ClassBuilder) -> ClassBuilder {

@@ -26,7 +26,7 @@ impl Native for ProcessHandle {
 impl Handle for ProcessHandle {
     const NAME: &CStr = c"ProcessHandle";
     const DESCRIBE: Option<fn(&Self) -> Fields> =
-        Some(|this| this.0.describe(|process| vec![("pid", i64::from(process.pid()).into())]));
+        Some(|this| this.0.describe(Process::pid, |pid| vec![("pid", i64::from(pid).into())]));
 
     fn members(class: ClassBuilder) -> ClassBuilder {
         class.methods([

@@ -42,10 +42,11 @@ impl<T> Shared<T> {
         state.ok_or_else(|| unconstructed(handle))
     }
 
-    /// What a dump shows of the state, or nothing before there is one.
-    pub fn describe(&self, describe: fn(&T) -> Fields) -> Fields {
-        let state = self.0.borrow().clone();
-        state.as_deref().map(describe).unwrap_or_default()
+    /// What a dump shows of the state, or nothing before there is one. Only `show` may take PHP's memory:
+    /// a fatal error there leaks a copy, not the state with its descriptors.
+    pub fn describe<D>(&self, copy: fn(&T) -> D, show: fn(D) -> Fields) -> Fields {
+        let copy = self.0.borrow().as_deref().map(copy);
+        copy.map(show).unwrap_or_default()
     }
 
     /// `visit` runs no PHP code.

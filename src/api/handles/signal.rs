@@ -26,8 +26,8 @@ impl Native for SignalHandle {
 impl Handle for SignalHandle {
     const NAME: &CStr = c"SignalHandle";
     const DESCRIBE: Option<fn(&Self) -> Fields> = Some(|this| {
-        this.0
-            .describe(|signals| vec![("signals", List::of(signals.numbers().iter().map(|&number| i64::from(number))))])
+        let show = |numbers: Vec<_>| vec![("signals", List::of(numbers.into_iter().map(i64::from)))];
+        this.0.describe(|signals| signals.numbers().to_vec(), show)
     });
 
     fn members(class: ClassBuilder) -> ClassBuilder {

@@ -47,9 +47,10 @@ impl Native for TimerHandle {
 impl Handle for TimerHandle {
     const NAME: &CStr = c"TimerHandle";
     const DESCRIBE: Option<fn(&Self) -> Fields> = Some(|this| {
-        this.0.describe(|timer| {
-            vec![("seconds", timer.delay.get().as_secs_f64().into()), ("periodic", timer.periodic.into())]
-        })
+        this.0.describe(
+            |timer| (timer.delay.get(), timer.periodic),
+            |(delay, periodic)| vec![("seconds", delay.as_secs_f64().into()), ("periodic", periodic.into())],
+        )
     });
 
     fn members(class: ClassBuilder) -> ClassBuilder {
