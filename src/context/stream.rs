@@ -1,5 +1,7 @@
 //! Watching a stream: its descriptor, its close and its buffered bytes.
 
+use std::cell::Cell;
+
 use super::failure::Failure;
 use super::place::Place;
 use super::subject::{AnySource, HandleSource, Subject, inspect_buffers};
@@ -7,7 +9,7 @@ use crate::backend::{self, Descriptor};
 use crate::error::Error;
 use crate::event::Events;
 use crate::patch::stream_hooks::StreamAddress;
-use crate::reactor::{Inspection, Source, Target};
+use crate::reactor::{Inspection, Moment, Source, Target};
 use crate::zend::{Owned, Resource, Stream, check_exception};
 
 /// How deep user stream wrappers may be nested, which also ends a cycle of them.
@@ -31,7 +33,7 @@ fn hooked_subject(target: Target, resource: Resource) -> Result<Subject, Failure
 
 #[inline(never)]
 fn other_subject(mut resource: Resource) -> Result<Subject, Failure> {
-    let mut layers = Layers { streams: Vec::new(), hooked: None, is_borrowed: false };
+    let mut layers = Layers::default();
     while let Some(inner) = unwrap(&resource)? {
         layers.streams.push(std::mem::replace(&mut resource, inner));
         if layers.streams.len() > DEEPEST_WRAPPER {
@@ -98,6 +100,7 @@ fn no_file() -> Failure {
 
 /// User wrappers around a stream, `php://temp`, or another extension's stream. Hooks would change how
 /// PHP treats these, so each wait looks at them instead.
+#[derive(Default)]
 struct Layers {
     /// Every layer, outermost first.
     streams: Vec<Resource>,
@@ -105,18 +108,38 @@ struct Layers {
     hooked: Option<StreamAddress>,
     /// The innermost is another extension's, whose library may replace its descriptor at any time.
     is_borrowed: bool,
+    /// It has been reported as readable since its library closed the descriptor.
+    is_loss_reported: Cell<bool>,
 }
 
 impl Layers {
     fn innermost(&self) -> Option<Stream<'_>> {
         self.streams.last().map(Resource::stream)
     }
+
+    /// libpq closes its socket at the end of input, even in a call that cannot say so, such as `pg_get_notify()`.
+    fn has_lost_descriptor(&self) -> bool {
+        self.is_borrowed && !self.is_closed() && self.innermost().is_some_and(|stream| stream.descriptor().is_none())
+    }
 }
 
 impl Source for Layers {
     fn inspect(&self, interest: Events) -> Inspection {
-        let readable = self.streams.iter().any(|layer| inspect_buffers(layer.stream().buffers(), interest).readable);
+        let is_buffered = self.streams.iter().any(|layer| inspect_buffers(layer.stream().buffers(), interest).readable);
+        // The reader must hear of the loss, but only once: it may keep watching while it waits to reconnect.
+        let is_lost = self.has_lost_descriptor();
+        self.is_loss_reported.set(is_lost && self.is_loss_reported.get());
+        let readable = is_buffered || (is_lost && !self.is_loss_reported.get());
         Inspection { readable, again: true, ..Inspection::default() }
+    }
+
+    fn arm(&self) -> Option<Moment> {
+        self.is_loss_reported.set(false);
+        None
+    }
+
+    fn reported(&self) {
+        self.is_loss_reported.set(self.has_lost_descriptor());
     }
 
     fn is_closed(&self) -> bool {
