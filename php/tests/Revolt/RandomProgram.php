@@ -6,8 +6,8 @@ use Revolt\EventLoop\Driver;
 use Revolt\EventLoop\FiberLocal;
 
 /**
- * A seeded program of microtasks, deferred callbacks, timers, suspensions and errors, which logs all that it can see.
- * It has one stream and only timers that are due at once or never, so the Driver interface fixes the log's order.
+ * A seeded program of microtasks, deferred callbacks, timers, suspensions, garbage and errors, which logs all that it
+ * can see. It has one stream and only timers that are due at once or never, so a tick has only one possible order.
  */
 final class RandomProgram
 {
@@ -17,17 +17,23 @@ final class RandomProgram
     private int $stepsLeft = 150;
     private int $names = 0;
     private FiberLocal $local;
+    private ?\WeakReference $garbage = null;
     private $stream;
+    private $peer;
 
     public function __construct(private Driver $driver)
     {
         $this->local = new FiberLocal(fn () => 'unset');
-        $this->stream = tmpfile();
+        [$this->stream, $this->peer] = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
+        stream_set_blocking($this->stream, false);
+        fwrite($this->peer, 'x');
     }
 
     public function play(int $seed): array
     {
         mt_srand($seed);
+        // Or the collector may start by itself, at another moment on each driver.
+        gc_collect_cycles();
         while ($this->stepsLeft > 0) {
             $this->act();
             $this->attempt(mt_rand(0, 2) ? $this->driver->run(...) : $this->suspend(...));
@@ -51,7 +57,7 @@ final class RandomProgram
     {
         $driver = $this->driver;
         $id = $this->ids ? $this->ids[max(0, count($this->ids) - mt_rand(1, 5))] : 'none';
-        $this->log[] = $choice = mt_rand(0, 21);
+        $this->log[] = $choice = mt_rand(0, 23);
         match ($choice) {
             0, 1 => $driver->queue($this->callback(), 'first', second: 2),
             2, 3 => $this->ids[] = $driver->defer($this->callback()),
@@ -70,6 +76,8 @@ final class RandomProgram
             19 => $driver->setErrorHandler(mt_rand(0, 2) ? $this->errorHandler(...) : null),
             20 => mt_rand(0, 1) ? $driver->stop() : $this->log[] = $driver->isRunning(),
             21 => \Fiber::getCurrent() && $driver->run(),
+            22 => $this->drainForAWhile(),
+            23 => $this->leaveGarbage(),
         };
     }
 
@@ -79,6 +87,35 @@ final class RandomProgram
             $this->driver->getType($id)->name === 'Readable' && $this->driver->cancel($id);
         }
         $this->ids[] = $this->driver->onReadable($this->stream, $this->callback());
+    }
+
+    private function drainForAWhile(): void
+    {
+        $this->log[] = fread($this->stream, 1000);
+        $refill = function () {
+            fwrite($this->peer, 'x');
+        };
+        mt_rand(0, 1) ? $this->driver->defer($refill) : $this->driver->delay(0, $refill);
+    }
+
+    /** One cycle at a time, since the collector keeps no order. */
+    private function leaveGarbage(): void
+    {
+        if ($this->garbage?->get() === null) {
+            $this->garbage = \WeakReference::create(new class ($this->driver, $this->callback()) {
+                private object $cycle;
+
+                public function __construct(private Driver $driver, private \Closure $task)
+                {
+                    $this->cycle = $this;
+                }
+
+                public function __destruct()
+                {
+                    $this->driver->queue($this->task);
+                }
+            });
+        }
     }
 
     private function callback(): \Closure
