@@ -5,7 +5,8 @@
 use crate::api::{self, handles};
 use crate::backend::{self, Kind};
 use crate::error::available_names;
-use crate::zend::module::{Extension, RequestEnd, Startup};
+use crate::zend::life_cycle::Extension;
+use crate::zend::module::{RequestEnd, Startup};
 use crate::{context, patch};
 
 pub struct Poll;

@@ -25,6 +25,6 @@ mod zend;
 /// PHP calls this when it loads the library.
 #[cfg(feature = "php")]
 #[unsafe(no_mangle)]
-extern "C" fn get_module() -> *mut zend::module::Entry {
-    zend::module::entry::<extension::Poll>()
+extern "C" fn get_module() -> *mut zend::life_cycle::Entry {
+    zend::life_cycle::entry::<extension::Poll>()
 }

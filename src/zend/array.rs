@@ -139,7 +139,7 @@ impl Value {
                 match is_packed {
                     true => Key::Index(position as i64),
                     false if (*bucket).key.is_null() => Key::Index((*bucket).h as sys::zend_long as _),
-                    false => Key::Name(super::value::bytes_of((*bucket).key)),
+                    false => Key::Name(super::string::bytes_of((*bucket).key)),
                 }
             };
             (key, value)

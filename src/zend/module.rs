@@ -1,35 +1,10 @@
-//! The module's entry and its life cycle.
+//! What may be done only when the module starts or a request ends, and what lasts as long as the module.
 
-use std::ffi::{CStr, CString, c_int};
+use std::ffi::{CStr, c_int};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ext_php_rs::builders::ModuleBuilder;
-use ext_php_rs::zend::{ModuleAllocations, StaticModuleEntry};
-
-use super::exception::contain;
-use super::{release, sys};
-
-pub type Entry = sys::zend_module_entry;
-
-pub trait Extension {
-    const NAME: &str;
-    const VERSION: &str;
-
-    /// Why it cannot start, if so.
-    fn obstacle() -> Option<String>;
-
-    /// Declares classes and constants.
-    fn start(module: &Startup);
-
-    fn start_request();
-
-    /// Runs after PHP has freed the request's objects and resources: nothing may touch them.
-    fn end_request(proof: &RequestEnd);
-
-    /// The rows of `php --ri`.
-    fn describe() -> Vec<(String, String)>;
-}
+use super::sys;
 
 /// Proof that the module is starting, and so that no other PHP thread runs.
 pub struct Startup {
@@ -37,7 +12,7 @@ pub struct Startup {
 }
 
 /// Proof that PHP has freed a request's objects, or never will.
-pub struct RequestEnd(());
+pub struct RequestEnd(pub(super) ());
 
 static IS_STARTING: AtomicBool = AtomicBool::new(false);
 
@@ -47,6 +22,15 @@ pub(super) fn assert_starting() {
 }
 
 impl Startup {
+    /// For PHP's call that starts the module with this number.
+    pub(super) fn run(number: c_int, start: fn(&Self)) {
+        // The library stays loaded when a server restarts PHP, whose old classes are gone by now.
+        KEPT.lock().expect("nothing panics under the lock").clear();
+        IS_STARTING.store(true, Ordering::Relaxed);
+        start(&Self { number });
+        IS_STARTING.store(false, Ordering::Relaxed);
+    }
+
     pub fn constant(&self, name: &CStr, value: i64) {
         let flags = (sys::CONST_CS | sys::CONST_PERSISTENT) as c_int;
         // SAFETY: the module is starting, and PHP copies the name.
@@ -72,66 +56,4 @@ pub(super) fn keep<T: 'static>(table: Vec<T>) -> *const T {
     let address = kept.0.as_ptr();
     KEPT.lock().expect("nothing panics under the lock").push(Box::new(kept));
     address
-}
-
-/// What `get_module` returns.
-pub fn entry<E: Extension>() -> *mut Entry {
-    static ENTRY: StaticModuleEntry = StaticModuleEntry::new();
-    ENTRY.get_or_init(|| {
-        let builder = ModuleBuilder::new(E::NAME, E::VERSION)
-            .startup_function(start::<E>)
-            .request_startup_function(start_request::<E>)
-            .post_deactivate_function(end_request::<E>)
-            .info_function(describe::<E>);
-        let (entry, _, allocations): (Entry, _, ModuleAllocations) = builder.try_into().expect("the module is valid");
-        (entry, allocations)
-    })
-}
-
-fn status(finished: Option<()>) -> c_int {
-    if finished.is_some() { sys::ZEND_RESULT_CODE_SUCCESS } else { sys::ZEND_RESULT_CODE_FAILURE }
-}
-
-extern "C" fn start<E: Extension>(_kind: c_int, number: c_int) -> c_int {
-    if let Some(why) = contain(E::obstacle).flatten() {
-        let message = CString::new(format!("Cannot load {}: {why}", E::NAME)).unwrap_or_default();
-        // SAFETY: the format reads one string. No PHP code handles this kind of error.
-        unsafe { sys::zend_error(sys::E_CORE_WARNING as c_int, c"%s".as_ptr(), message.as_ptr()) };
-        return sys::ZEND_RESULT_CODE_FAILURE;
-    }
-    status(contain(|| {
-        // The library stays loaded when a server restarts PHP, whose old classes are gone by now.
-        KEPT.lock().expect("nothing panics under the lock").clear();
-        IS_STARTING.store(true, Ordering::Relaxed);
-        E::start(&Startup { number });
-        IS_STARTING.store(false, Ordering::Relaxed);
-    }))
-}
-
-extern "C" fn start_request<E: Extension>(_kind: c_int, _number: c_int) -> c_int {
-    status(contain(E::start_request))
-}
-
-extern "C" fn end_request<E: Extension>() -> c_int {
-    status(contain(|| {
-        E::end_request(&RequestEnd(()));
-        #[cfg(not(php86))]
-        super::c_handle::end_request();
-        release::forget();
-    }))
-}
-
-extern "C" fn describe<E: Extension>(module: *mut Entry) {
-    contain(|| {
-        let text = |text| CString::new(text).unwrap_or_default();
-        // SAFETY: each row passes as many strings as it announces, and the entry is the one that PHP has passed.
-        unsafe {
-            sys::php_info_print_table_start();
-            for (name, value) in E::describe() {
-                sys::php_info_print_table_row(2, text(name).as_ptr(), text(value).as_ptr());
-            }
-            sys::php_info_print_table_end();
-            sys::display_ini_entries(module);
-        }
-    });
 }

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::ffi::{CStr, c_int};
 
-use super::class::intern;
 use super::exception::contain;
+use super::string::intern;
 use super::{Class, Instance, Native, Object, Owned, Type, Value, sys};
 
 const ZEND_ACC_READONLY: u32 = 1 << 7;

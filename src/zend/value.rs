@@ -6,16 +6,12 @@ use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::ptr;
 
+use super::counted::{GC_COLOUR, GC_POSITION, release};
+use super::string::bytes_of;
 use super::{Obj, Object, sys};
 
 const REFCOUNTED: u32 = sys::IS_TYPE_REFCOUNTED << sys::Z_TYPE_FLAGS_SHIFT;
 const GC_IMMUTABLE: u32 = 1 << 6;
-/// `GC_INFO_MASK | GC_NOT_COLLECTABLE`: the collector knows of the value already, or need not.
-const NO_POSSIBLE_ROOT: u32 = 0xffff_fc10;
-/// A value's position in the cycle collector's list, or 0.
-const GC_POSITION: u32 = 0x3fff_fc00;
-/// All set for a suspect, and all clear for garbage.
-pub(super) const GC_COLOUR: u32 = 0xc000_0000;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -139,13 +135,6 @@ impl Value {
     }
 }
 
-/// # Safety
-/// The string stays alive for `'a`.
-pub(super) unsafe fn bytes_of<'a>(string: *const sys::zend_string) -> &'a [u8] {
-    // SAFETY: a zend_string is followed by `len` bytes.
-    unsafe { std::slice::from_raw_parts((&raw const (*string).val).cast(), (*string).len) }
-}
-
 /// A value that counts as a reference. Dropping it can run PHP code.
 #[repr(transparent)]
 pub struct Owned(Value);
@@ -210,23 +199,6 @@ impl Owned {
         }
         std::mem::forget(self);
         None
-    }
-}
-
-/// Gives up a reference, as `zval_ptr_dtor` does. Can run PHP code.
-///
-/// # Safety
-/// The caller owns that reference, and the value is not a PHP reference.
-#[inline]
-pub(super) unsafe fn release(counter: *mut sys::zend_refcounted_h) {
-    // SAFETY: the reference keeps the value alive until here.
-    unsafe {
-        (*counter).refcount -= 1;
-        if (*counter).refcount == 0 {
-            sys::rc_dtor_func(counter);
-        } else if (*counter).u.type_info & NO_POSSIBLE_ROOT == 0 {
-            sys::gc_possible_root(counter.cast());
-        }
     }
 }
 

@@ -1,0 +1,87 @@
+//! The module's entry, and PHP's calls through it.
+
+use std::ffi::{CString, c_int};
+
+use ext_php_rs::builders::ModuleBuilder;
+use ext_php_rs::zend::{ModuleAllocations, StaticModuleEntry};
+
+use super::exception::contain;
+use super::module::{RequestEnd, Startup};
+use super::{release, sys};
+
+pub type Entry = sys::zend_module_entry;
+
+pub trait Extension {
+    const NAME: &str;
+    const VERSION: &str;
+
+    /// Why it cannot start, if so.
+    fn obstacle() -> Option<String>;
+
+    /// Declares classes and constants.
+    fn start(module: &Startup);
+
+    fn start_request();
+
+    /// Runs after PHP has freed the request's objects and resources: nothing may touch them.
+    fn end_request(proof: &RequestEnd);
+
+    /// The rows of `php --ri`.
+    fn describe() -> Vec<(String, String)>;
+}
+
+/// What `get_module` returns.
+pub fn entry<E: Extension>() -> *mut Entry {
+    static ENTRY: StaticModuleEntry = StaticModuleEntry::new();
+    ENTRY.get_or_init(|| {
+        let builder = ModuleBuilder::new(E::NAME, E::VERSION)
+            .startup_function(start::<E>)
+            .request_startup_function(start_request::<E>)
+            .post_deactivate_function(end_request::<E>)
+            .info_function(describe::<E>);
+        let (entry, _, allocations): (Entry, _, ModuleAllocations) = builder.try_into().expect("the module is valid");
+        (entry, allocations)
+    })
+}
+
+fn status(finished: Option<()>) -> c_int {
+    if finished.is_some() { sys::ZEND_RESULT_CODE_SUCCESS } else { sys::ZEND_RESULT_CODE_FAILURE }
+}
+
+extern "C" fn start<E: Extension>(_kind: c_int, number: c_int) -> c_int {
+    if let Some(why) = contain(E::obstacle).flatten() {
+        let message = CString::new(format!("Cannot load {}: {why}", E::NAME)).unwrap_or_default();
+        // SAFETY: the format reads one string. No PHP code handles this kind of error.
+        unsafe { sys::zend_error(sys::E_CORE_WARNING as c_int, c"%s".as_ptr(), message.as_ptr()) };
+        return sys::ZEND_RESULT_CODE_FAILURE;
+    }
+    status(contain(|| Startup::run(number, E::start)))
+}
+
+extern "C" fn start_request<E: Extension>(_kind: c_int, _number: c_int) -> c_int {
+    status(contain(E::start_request))
+}
+
+extern "C" fn end_request<E: Extension>() -> c_int {
+    status(contain(|| {
+        E::end_request(&RequestEnd(()));
+        #[cfg(not(php86))]
+        super::c_handle::end_request();
+        release::forget();
+    }))
+}
+
+extern "C" fn describe<E: Extension>(module: *mut Entry) {
+    contain(|| {
+        let text = |text| CString::new(text).unwrap_or_default();
+        // SAFETY: each row passes as many strings as it announces, and the entry is the one that PHP has passed.
+        unsafe {
+            sys::php_info_print_table_start();
+            for (name, value) in E::describe() {
+                sys::php_info_print_table_row(2, text(name).as_ptr(), text(value).as_ptr());
+            }
+            sys::php_info_print_table_end();
+            sys::display_ini_entries(module);
+        }
+    });
+}
