@@ -126,6 +126,8 @@ jobs:
           prepare: pkg install -y autoconf bash llvm pkgconf rust php84 php84-pcntl php84-posix php84-sockets php84-curl
           run: |
             set -e
+            # The tests count descriptors there.
+            mount -t fdescfs fdescfs /dev/fd
             cargo test --locked --no-default-features
             phpize
             ./configure

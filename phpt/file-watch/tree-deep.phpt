@@ -23,8 +23,17 @@ function bury(string $top, string $name, int $depth): string
     return str_repeat("$name/", $depth);
 }
 
+/** Undoes bury(), since BusyBox's rm cannot go so deep. */
+function dig_up(string $top, string $name, int $depth): void
+{
+    for ($level = 0; $level < $depth; $level++) {
+        rename("$top/$name", "$top.new");
+        rename("$top.new", $top);
+    }
+}
+
 foreach ([['d', 2500], [str_repeat('n', 255), 40]] as [$name, $depth]) {
-    [$root, $outside] = [scratch_directory(), scratch_directory()];
+    $root = scratch_directory();
     make($root, 'top/left/', 'top/right/');
     $files = [fopen("$root/top/left/file", 'w'), fopen("$root/top/right/file", 'w')];
     $way = bury("$root/top", $name, $depth);
@@ -36,6 +45,7 @@ foreach ([['d', 2500], [str_repeat('n', 255), 40]] as [$name, $depth]) {
     rename("$root/top", "$root/new");
     say('renamed', [count($handle->getChanges()) - $depth, open_descriptors() - $descriptors]);
     unset($handle, $files);
+    dig_up("$root/new", $name, $depth);
 }
 ?>
 --EXPECT--

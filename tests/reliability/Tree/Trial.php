@@ -72,7 +72,8 @@ final class Trial
             $name !== '' or $this->fail("change $change of the whole tree");
             $name = "/$name";
             $fits = match ($change) {
-                FileWatchHandle::CREATED => !isset($this->picture[$name]),
+                // With kqueue, a file that is replaced is created again.
+                FileWatchHandle::CREATED => !isset($this->picture[$name]) || PHP_OS_FAMILY !== 'Linux',
                 FileWatchHandle::MOVED_IN => true,
                 default => isset($this->picture[$name]),
             };
