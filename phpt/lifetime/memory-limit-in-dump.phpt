@@ -5,28 +5,22 @@ Running out of memory while a handle is dumped leaks none of its descriptors
 require __DIR__ . '/../inc/skip.php';
 need_no_valgrind();
 ?>
---INI--
-display_errors=0
-log_errors=0
-memory_limit=4M
 --FILE--
 <?php
 
-require __DIR__ . '/../inc/handles.php';
+require __DIR__ . '/../inc/helpers.php';
+require __DIR__ . '/../inc/process.php';
 
-$handle = new SignalHandle([SignalHandle::SIGUSR1, SignalHandle::SIGUSR2]);
-register_shutdown_function(function () use (&$handle) {
-    ini_set('memory_limit', '-1');
-    say('out of memory', str_contains(error_get_last()['message'], 'Allowed memory'));
-    $before = open_descriptors();
-    $handle = null;
-    say('closed with the handle', $before - open_descriptors());
-});
-// Only the list of signals is kept, so it is what takes the last of the memory.
-for ($kept = new SplFixedArray(50_000), $index = 0;; $index++) {
-    $kept[$index] = $handle->__debugInfo()['signals'];
-}
+// The interrupted call holds the handle until its request ends, so only the next request can tell.
+$settings = ['-d', 'memory_limit=4M', '-d', 'display_errors=1', '-d', 'opcache.enable=0'];
+[$server, , $log] = start_php(...$settings, ...['-S', '127.0.0.1:0', __DIR__ . '/dump-until-exhausted.php']);
+preg_match('~http://[\d.:]+~', fgets($log), $url);
+$replies = array_map(fn () => file_get_contents($url[0]), range(1, 4));
+proc_terminate($server, 9);
+
+say('out of memory', count(preg_grep('/^\d+.*Allowed memory/s', $replies)));
+say('descriptors gained', (int) $replies[3] - (int) $replies[1]);
 ?>
 --EXPECT--
-out of memory: true
-closed with the handle: 2
+out of memory: 4
+descriptors gained: 0
