@@ -30,6 +30,7 @@ impl Subject {
     }
 
     /// The descriptor, unless it is the extension's own.
+    #[cfg(not(php86))]
     pub fn users_descriptor(&self) -> Option<crate::backend::Descriptor> {
         self.target.descriptor().filter(|_| !on_source!(self.source, reads_only()))
     }

@@ -25,6 +25,7 @@ static BUILT_IN: AtomicPtr<HandleOperations> = AtomicPtr::new(ptr::null_mut());
 
 impl HandleHeader {
     /// Names the operations of this extension's own handles. Call while the module starts.
+    #[cfg(not(php86))]
     pub fn set_built_in(operations: &'static HandleOperations) {
         BUILT_IN.store(ptr::from_ref(operations).cast_mut(), Ordering::Relaxed);
     }
