@@ -20,7 +20,8 @@ $listeners = ['TCP' => stream_socket_server('tcp://127.0.0.1:0'), 'Unix' => stre
 $start = function (string $kind) use ($context, $multi, $listeners, $path): array {
     $address = stream_socket_get_name($listeners['TCP'], false);
     $options = $kind === 'Unix' ? [CURLOPT_UNIX_SOCKET_PATH => $path] : [];
-    $transfer = add_transfer($multi, "http://$address/", $options);
+    // libcurl 8.23 would first send its request on the last connection, which is closed.
+    $transfer = add_transfer($multi, "http://$address/", $options + [CURLOPT_FRESH_CONNECT => true]);
     do {
         $context->wait(PATIENCE) or die("a wake-up was lost\n");
         curl_multi_exec($multi, $running);
