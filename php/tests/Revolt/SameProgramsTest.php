@@ -93,6 +93,33 @@ final class SameProgramsTest extends TestCase
             echo "end";
         ', 'unwound end'];
 
+        yield 'a fiber that is abandoned after it has resumed {main} is collected' => ['
+            $main = Loop::getSuspension();
+            Loop::defer(function () use ($main) {
+                $main->resume();
+                try {
+                    Loop::getSuspension()->suspend();
+                } finally {
+                    echo "unwound ";
+                }
+            });
+            $main->suspend();
+            gc_collect_cycles();
+            echo Loop::getDriver()->isRunning() ? "running" : "ended";
+        ', 'unwound running'];
+
+        yield 'a deadlock report has a fiber that waits on something else than its suspension' => ['
+            Loop::queue(function () use (&$kept) {
+                $kept = [Loop::getSuspension(), Fiber::getCurrent()];
+                Fiber::suspend();
+            });
+            try {
+                Loop::getSuspension()->suspend();
+            } catch (Error $error) {
+                echo preg_match_all("/^#0 .* Fiber::suspend/m", $error->getMessage()), " fiber";
+            }
+        ', '1 fiber'];
+
         yield 'a fiber that {main} resumes does not go on to run the loop' => ['
             $main = Loop::getSuspension();
             Loop::defer(function () use ($main) {

@@ -52,15 +52,15 @@ final class Dump
     }
 
     /**
-     * The stack of each fiber that waits on its suspension, after an empty line.
+     * The stack of each suspended fiber that has a suspension, after an empty line.
      *
      * @param \WeakMap<\Fiber, \WeakReference<FiberSuspension>> $suspensions
      */
     public static function fibers(\WeakMap $suspensions): string
     {
         $text = '';
-        foreach ($suspensions as $reference) {
-            if (!($fiber = $reference->get()?->fiber)?->isSuspended()) {
+        foreach ($suspensions as $fiber => $reference) {
+            if ($reference->get() === null || !$fiber->isSuspended()) {
                 continue;
             }
             /** @var list<array{file?: string, line?: int, class?: string, type?: string, function: string}> $trace */

@@ -106,7 +106,8 @@ final class Scheduler
                 $this->ticker->recover();
             }
         }
-        for ($this->isOver = false; !$this->isOver && $agenda->outcome === null;) {
+        $this->isOver = false;
+        do {
             $shift = ++$this->shift;
             // PHP destroys suspended fibers at shutdown, and a later destructor may still use the loop.
             if (($this->worker = \array_pop($this->spares))?->isSuspended()) {
@@ -114,10 +115,9 @@ final class Scheduler
             } else {
                 ($this->worker = new Fiber($this->work(...)))->start($shift);
             }
-        }
+            // A worker that a callback has suspended is relieved even before an outcome, as it may be abandoned.
+        } while (!$this->isOver && ($agenda->outcome === null || !\in_array($this->worker, $this->spares, true)));
 
-        // {main} may resume the last worker itself, which must then do no more than finish its callback.
-        ++$this->shift;
         $outcome = $agenda->outcome;
         $agenda->outcome = null;
         if ($this->isOver) {
