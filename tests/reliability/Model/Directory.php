@@ -21,6 +21,8 @@ final class Directory extends Source
     /** @var list<string> Those of `NAMES` that it hears of. */
     private array $names;
     private array $changes = [];
+    /** A tree that a child could not read again. Some file systems show that it has missed nothing. */
+    private bool $mayOverflow = false;
 
     public function __construct()
     {
@@ -38,14 +40,16 @@ final class Directory extends Source
 
     public function readiness(Watch $watch, array $period): array
     {
-        return self::readableIf($this->changes !== []);
+        return $this->mayOverflow ? [0, POLL_EVENT_READ] : self::readableIf($this->changes !== []);
     }
 
     public function poke(): void
     {
         if (World::oneIn(2)) {
-            World::check($this->handle->getChanges() === $this->changes, 'the wrong changes were listed');
-            $this->changes = [];
+            $isExcused = fn ($report) => $this->mayOverflow && $report['change'] === FileWatchHandle::OVERFLOW;
+            $changes = array_filter($this->handle->getChanges(), fn ($report) => !$isExcused($report));
+            World::check($changes === $this->changes, 'the wrong changes were listed');
+            [$this->changes, $this->mayOverflow] = [[], false];
         } elseif (!$this->isInherited) {
             $name = World::pick(self::NAMES);
             touch("$this->path/$name");
@@ -57,9 +61,10 @@ final class Directory extends Source
         }
     }
 
-    public function inherit(): void
+    public function inherit(Plight $plight): void
     {
-        parent::inherit();
+        parent::inherit($plight);
+        $this->mayOverflow = $plight === Plight::AtLimit && $this->handle->__debugInfo()['recursive'];
         $this->changes = self::$watching = [];
     }
 

@@ -47,9 +47,9 @@ final class Signal extends Source
         }
     }
 
-    public function inherit(): void
+    public function inherit(Plight $plight): void
     {
-        parent::inherit();
+        parent::inherit($plight);
         $this->isPending = false;
         // This use also has the child catch the signal from now on.
         World::check($this->handle->getDelivered() === [], 'a signal was inherited');

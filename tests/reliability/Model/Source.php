@@ -99,7 +99,7 @@ abstract class Source
     {
     }
 
-    public function inherit(): void
+    public function inherit(Plight $plight): void
     {
         $this->isInherited = true;
     }

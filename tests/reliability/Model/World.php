@@ -233,11 +233,11 @@ final class World
         if (!self::isOutermost() || $this->isChild || !function_exists('pcntl_fork')) {
             return;
         }
+        $plight = self::pick(Plight::possible());
         $child = pcntl_fork();
         if ($child === 0) {
             $this->isChild = true;
-            array_map(fn ($source) => $source->inherit(), $this->sources);
-            array_map(fn ($loop) => $loop->inherit(), $this->loops);
+            $plight->impose($this->inherit(...));
             for ($left = mt_rand(0, 100); $left > 0; --$left) {
                 $this->operate();
             }
@@ -246,6 +246,18 @@ final class World
         }
         pcntl_waitpid($child, $status);
         self::check($status === 0, "the forked child ended with status $status");
-        self::saw('forks');
+        self::saw($plight->value);
+    }
+
+    private function inherit(Plight $plight): void
+    {
+        array_map(fn ($source) => $source->inherit($plight), $this->sources);
+        array_map(fn ($loop) => $loop->inherit(), $this->loops);
+        if ($plight !== Plight::None) {
+            // No destructor may open a descriptor meanwhile.
+            [$depth, $this->depth] = [$this->depth, self::DEEPEST];
+            array_map(fn ($loop) => $loop->wait(), $this->loops);
+            $this->depth = $depth;
+        }
     }
 }
