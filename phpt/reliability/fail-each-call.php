@@ -29,18 +29,30 @@ function changed_names(FileWatchHandle $handle): array
     return array_column([...retried($handle->getChanges(...)), ...retried($handle->getChanges(...))], 'name');
 }
 
+/** Runs the call with descriptor 0 free, as a daemon has it. The extension must leave it so. */
+function without_stdin(callable $call)
+{
+    static $stdin = STDIN;
+    fclose($stdin);
+    $result = $call();
+    @readlink('/proc/self/fd/0') === false or exit("descriptor 0 is taken\n");
+    $stdin = fopen('/dev/null', 'r');
+    return $result;
+}
+
 /** Watches one handle of each kind, makes each ready, and waits until all have been reported. */
 function work(PollContext $context, PollWatcher $old, $oldPeer, string $directory): void
 {
     [$socket, $peer] = pair();
     [$edgeSocket, $edgePeer] = pair();
     $process = proc_open(['cat'], [['pipe', 'r'], ['pipe', 'w']], $pipes);
+    $file = fopen(__FILE__, 'r');
     $inner = retried(fn () => new NotifyHandle());
     $makers = [
         'socket' => fn () => new StreamPollHandle($socket),
         'edge' => fn () => new StreamPollHandle($edgeSocket),
         'pipe' => fn () => new StreamPollHandle($pipes[1]),
-        'file' => fn () => new StreamPollHandle(fopen(__FILE__, 'r')),
+        'file' => fn () => new StreamPollHandle($file),
         'wrapper' => fn () => new StreamPollHandle(wrap($edgePeer)),
         'timer' => fn () => new TimerHandle(3_600_000),
         'signal' => fn () => new SignalHandle([SignalHandle::SIGWINCH]),
@@ -51,7 +63,7 @@ function work(PollContext $context, PollWatcher $old, $oldPeer, string $director
         'tree' => fn () => new FileWatchHandle($directory, FileWatchHandle::CREATED, true),
         'passed on' => fn () => passing_on($inner),
     ];
-    $handles = array_map('retried', $makers);
+    $handles = without_stdin(fn () => array_map('retried', $makers));
     $modes = backend() === PollBackend::Epoll ? ['edge' => POLL_EVENT_ET] : [];
     $add = fn ($name) => retried(
         fn () => $context->add($handles[$name], POLL_EVENT_READ | ($modes[$name] ?? 0), $name),
@@ -108,8 +120,7 @@ function work_in_child(PollContext $context, array $handles, string $directory):
             }
         }
     };
-    $turn(0);
-    $turn(0);
+    without_stdin(fn () => [$turn(0), $turn(0)]);
     $missing = $handles;
     send(SignalHandle::SIGWINCH);
     retried($handles['notify']->notify(...));
@@ -126,6 +137,10 @@ mkdir(($directory = scratch_directory()) . '/old');
 register_shutdown_function(function () use (&$errno, &$nth, &$finished) {
     $finished or print "after call $nth failed with errno $errno: " . getenv('FAIL 0 0') . "\n";
 });
+pcntl_async_signals(true);
+pcntl_signal(SIGURG, function () use (&$signals) {
+    ++$signals;
+});
 $failed = [];
 foreach (ERRNOS as $errno) {
     for ($nth = 1, $call = true; $call; ++$nth) {
@@ -133,16 +148,19 @@ foreach (ERRNOS as $errno) {
         $old = watch($context = $nth % 2 ? context() : PollContext::forLoop(backend()), $oldSocket, data: 'old');
         $context->wait(0);
         $context->wait(0);
+        $signals = 0;
         getenv("FAIL $nth $errno");
-        retried('context');
+        without_stdin(fn () => retried('context'));
         work($context, $old, $oldPeer, $directory);
         $failed[$call = getenv('FAIL 0 0')] = true;
+        $signals === (int) (bool) $call or exit("the failure of $call hid a signal\n");
         $descriptors ??= count(scandir('/dev/fd'));
         count(scandir('/dev/fd')) <= $descriptors or exit("a descriptor leaked after $call\n");
     }
 }
 say('kinds of call that failed are many', count($failed) > 12);
 say('a look at a path is among them', (bool) array_intersect_key($failed, array_flip(['statx', 'stat', 'stat64'])));
+say('a move off descriptor 0 is among them', isset($failed['fcntl']));
 
 $context = context();
 $handles = [
@@ -154,7 +172,7 @@ $handles = [
 ];
 array_map(fn ($name) => $context->add($handles[$name], POLL_EVENT_READ, $name), array_keys($handles));
 $context->wait(0);
-foreach (function_exists('pcntl_fork') ? ERRNOS : [] as $errno) {
+foreach (ERRNOS as $errno) {
     for ($nth = 1, $hasFailed = true; $hasFailed; ++$nth) {
         $hasFailed = 1 === reap(in_child(function () use ($context, $handles, $directory, $nth, $errno, &$finished) {
             getenv("FAIL $nth $errno");

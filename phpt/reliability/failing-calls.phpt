@@ -5,7 +5,7 @@ With each system call failing in turn, old watchers keep working and no event is
 require __DIR__ . '/../inc/skip.php';
 need_linux();
 need_program('cc');
-need_extensions('posix');
+need_extensions('pcntl', 'posix');
 need_no_valgrind();
 ?>
 --FILE--
@@ -23,4 +23,5 @@ unlink($library);
 --EXPECT--
 kinds of call that failed are many: true
 a look at a path is among them: true
+a move off descriptor 0 is among them: true
 exit code: 0
