@@ -120,6 +120,13 @@ impl<'a> CurlMulti<'a> {
         }
     }
 
+    /// Gives libcurl's handle back. False if the curl extension had it, and so may have run the transfers.
+    fn end_withholding(self) -> bool {
+        let was_withheld = self.fields().multi.is_null();
+        self.withhold(false);
+        was_withheld
+    }
+
     /// Sets what `curl_multi_errno()` returns, in place of the error that `withhold` has caused.
     fn correct_errno(self, code: c_int) {
         // SAFETY: the word before the object is the last field of its `php_curlm`: the error's number.
@@ -181,33 +188,48 @@ fn exec(replaced: &mut Replaced) {
     let Some(multi) = argument(call).filter(|_| call.count() == 2) else { return };
     let Some(state) = multi.state() else { return exec_unadopted(multi.0.address(), replaced) };
     state.drain_wake_ups();
+    if !state.needs_run() {
+        give_back(replaced);
+        replaced.forward();
+        argument(replaced.call()).and_then(CurlMulti::state).inspect(|state| state.note_change());
+        return;
+    }
     // An old libcurl has to run the transfers in another way, to announce their sockets. PHP's function
     // must still check their streams, but is kept from running them too. Not if assigning to
     // `$still_running` could throw, or call a destructor.
-    let needs_run = state.needs_run();
     let count = call.value(1).dereferenced();
-    let is_withheld = needs_run && (count.is_null() || count.as_int().is_some());
+    let is_plain = count.is_null() || count.as_int().is_some();
     drop(count);
-    multi.withhold(is_withheld);
+    multi.withhold(is_plain);
     replaced.forward();
-
-    let call = replaced.call();
-    let Some((multi, state)) = argument(call).and_then(|multi| Some((multi, multi.state()?))) else { return };
-    multi.withhold(false);
-    if !needs_run {
-        return state.note_change();
-    }
-    let outcome = state.run(|| check_exception().is_ok(), || multi.progress(state.library()));
-    let code = outcome.map_or(0, |outcome| outcome.code);
-    if is_withheld {
-        multi.correct_errno(code);
-    }
-    if let Some(outcome) = outcome {
-        call.assign_int(1, outcome.running.into());
-    }
-    if is_withheld {
+    if let Some(code) = run_transfers(replaced) {
         replaced.set_result(i64::from(code));
     }
+}
+
+/// The rest of `exec` on an old libcurl. Returns the code that is to replace the result of PHP's function.
+fn run_transfers(replaced: &Replaced) -> Option<c_int> {
+    let call = replaced.call();
+    let multi = argument(call)?;
+    let state = multi.state()?;
+    let mut are_streams_checked = multi.end_withholding();
+    let mut was_withheld = are_streams_checked;
+    // libcurl would go on using a stream that a callback has closed, so PHP checks them before every pass.
+    let may_go_on = || {
+        if !are_streams_checked && check_exception().is_ok() {
+            multi.withhold(true);
+            // SAFETY: the call is of `curl_multi_exec()`, which takes its arguments as they are and gives an integer.
+            unsafe { Exec::forward_again(replaced) };
+            are_streams_checked = multi.end_withholding();
+            was_withheld |= are_streams_checked;
+        }
+        std::mem::take(&mut are_streams_checked) && check_exception().is_ok()
+    };
+    let outcome = state.run(may_go_on, || multi.progress(state.library()));
+    let code = was_withheld.then(|| outcome.map_or(0, |outcome| outcome.code));
+    code.inspect(|&code| multi.correct_errno(code));
+    outcome.inspect(|outcome| call.assign_int(1, outcome.running.into()));
+    code
 }
 
 fn exec_unadopted(address: usize, replaced: &mut Replaced) {

@@ -85,6 +85,15 @@ pub trait Replacement: Sized + 'static {
 
     fn run(replaced: &mut Replaced);
 
+    /// Runs the function itself once more, after [`Replaced::forward`]. Runs PHP code.
+    ///
+    /// # Safety
+    /// The call is of this function, which changes no argument and gives a scalar. Its result is not borrowed.
+    unsafe fn forward_again(replaced: &Replaced) {
+        // SAFETY: as the caller promises, so the frame is as PHP passed it.
+        unsafe { (*Self::ORIGINAL.0.get()).inspect(|original| original(replaced.frame, replaced.result)) };
+    }
+
     /// Does nothing if there is no such function.
     fn install(_: &Startup) {
         // SAFETY: no other PHP thread runs.

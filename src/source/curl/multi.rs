@@ -118,7 +118,7 @@ impl Multi {
 
     /// Runs the transfers as `curl_multi_perform` does, and has their sockets announced. It may take
     /// several passes, each only if `may_go_on` allows. `progress` counts the bytes of all transfers.
-    pub fn run(&self, may_go_on: impl Fn() -> bool, progress: impl FnOnce() -> u64) -> Option<Outcome> {
+    pub fn run(&self, mut may_go_on: impl FnMut() -> bool, progress: impl FnOnce() -> u64) -> Option<Outcome> {
         let mut outcome = None;
         self.is_behind.set(true);
         for _ in (0..MOST_PASSES).take_while(|_| self.is_behind.get() && may_go_on()) {
