@@ -4,7 +4,7 @@ use std::ffi::CStr;
 use std::ptr;
 
 use super::exception::contain;
-use super::{Call, Class, Owned, Thrown, sys, throw};
+use super::{Call, Class, Owned, Thrown, Value, sys, throw};
 
 #[cfg(php83)]
 const NAMES_CLASS: u32 = sys::_ZEND_TYPE_LITERAL_NAME_BIT;
@@ -40,6 +40,12 @@ impl Type {
 
     pub const fn or(self, builtin: Self) -> Self {
         Self { class: self.class, mask: self.mask | builtin.mask }
+    }
+
+    /// True if one of its built-in types is the value's.
+    #[inline]
+    pub(super) fn admits(self, value: &Value) -> bool {
+        self.mask & (1 << value.kind()) != 0
     }
 
     pub(super) fn to_raw(self) -> sys::zend_type {

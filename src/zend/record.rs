@@ -36,14 +36,17 @@ impl<T: Record> Instance<T> {
         Some(unsafe { Value::from_raw(self.slot(position)) }).filter(|value| value.kind() != sys::IS_UNDEF)
     }
 
-    /// Gives a property its value, which is of the declared type, unless it has one.
-    #[inline]
+    /// Gives a property its value, unless it has one.
+    #[inline(always)]
     pub fn initialize(&self, position: usize, value: impl Into<Owned>) {
+        let value = value.into();
+        // The JIT trusts a property's type. With constant arguments, this costs nothing.
+        assert!(T::PROPERTIES[position].1.admits(&value), "the property has another type");
         if self.property(position).is_none() {
             let slot = self.slot(position);
             // SAFETY: the slot holds nothing. Its spare field has the flag that marks it uninitialised.
             unsafe {
-                value.into().move_to(slot);
+                value.move_to(slot);
                 (*slot).u2.extra = 0;
             }
         }
