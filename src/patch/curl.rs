@@ -191,7 +191,7 @@ fn exec(replaced: &mut Replaced) {
     if !state.needs_run() {
         give_back(replaced);
         replaced.forward();
-        argument(replaced.call()).and_then(CurlMulti::state).inspect(|state| state.note_change());
+        note_run(replaced.call());
         return;
     }
     // An old libcurl has to run the transfers in another way, to announce their sockets. PHP's function
@@ -205,6 +205,13 @@ fn exec(replaced: &mut Replaced) {
     if let Some(code) = run_transfers(replaced) {
         replaced.set_result(i64::from(code));
     }
+}
+
+/// The rest of `exec` on a libcurl that lists its sockets.
+fn note_run(call: Call) {
+    let Some(multi) = argument(call) else { return };
+    let running = call.value(1).dereferenced().as_int().unwrap_or(0);
+    multi.state().inspect(|state| state.note_run(running, || multi.progress(state.library())));
 }
 
 /// The rest of `exec` on an old libcurl. Returns the code that is to replace the result of PHP's function.
@@ -246,6 +253,16 @@ fn give_back(replaced: &mut Replaced) {
     argument(replaced.call()).inspect(|multi| multi.withhold(false));
 }
 
+fn add(replaced: &mut Replaced) {
+    give_back(replaced);
+    argument(replaced.call()).and_then(CurlMulti::state).inspect(|state| state.note_new_work());
+}
+
+/// A `CurlHandle` does not say which multi handle has it.
+fn pause(_: &mut Replaced) {
+    ADOPTED.with(|adopted| adopted.borrow().values().for_each(|multi| multi.note_new_work()));
+}
+
 fn remove(replaced: &mut Replaced) {
     give_back(replaced);
     replaced.forward();
@@ -268,7 +285,8 @@ replacements! {
     Exec: c"curl_multi_exec" => exec,
     Remove: c"curl_multi_remove_handle" => remove,
     Close: c"curl_multi_close" => remove,
-    Add: c"curl_multi_add_handle" => give_back,
+    Add: c"curl_multi_add_handle" => add,
+    Pause: c"curl_pause" => pause,
     Select: c"curl_multi_select" => give_back,
     ReadInfo: c"curl_multi_info_read" => give_back,
     SetOption: c"curl_multi_setopt" => give_back,

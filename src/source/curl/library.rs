@@ -100,6 +100,11 @@ impl Library {
         self.version == (8, 20)
     }
 
+    /// True if its thread announces the end of a name lookup before the result can be taken.
+    pub(super) fn wakes_early(self) -> bool {
+        ((8, 16)..=(8, 19)).contains(&self.version)
+    }
+
     /// How many bytes a transfer has sent and received.
     ///
     /// # Safety

@@ -14,8 +14,6 @@ use crate::reactor::Moment;
 
 /// Passes of `run` before the rest is left to the next.
 const MOST_PASSES: usize = 4;
-/// How long a timeout that is always due, to no effect, is put off.
-const SPIN_PAUSE: Duration = Duration::from_millis(1);
 
 /// What `curl_multi_perform` would have answered.
 #[derive(Clone, Copy)]
@@ -36,6 +34,7 @@ pub struct Multi {
     is_behind: Cell<bool>,
     is_running: Cell<bool>,
     spin_guard: RefCell<SpinGuard>,
+    last_progress: Cell<u64>,
     /// Until then, a due timeout does not count.
     paused_until: Cell<Option<Moment>>,
     /// When it has work whatever libcurl's timeout says.
@@ -57,6 +56,7 @@ impl Multi {
             is_behind: Cell::new(has_transfers && library.waitfds.is_none()),
             is_running: Cell::new(false),
             spin_guard: RefCell::default(),
+            last_progress: Cell::new(0),
             paused_until: Cell::new(None),
             retry_at: Cell::new(None),
         });
@@ -86,9 +86,14 @@ impl Multi {
         self.note_change();
     }
 
-    /// Call after each `curl_multi_perform`.
+    /// Call when the sockets may have changed.
     pub fn note_change(&self) {
         self.changes.set(self.changes.get() + 1);
+    }
+
+    /// Call when a transfer is added or resumed, which libcurl tells only by a due timeout.
+    pub fn note_new_work(&self) {
+        self.paused_until.set(None);
     }
 
     /// Call after transfers have been removed.
@@ -118,7 +123,7 @@ impl Multi {
 
     /// Runs the transfers as `curl_multi_perform` does, and has their sockets announced. It may take
     /// several passes, each only if `may_go_on` allows. `progress` counts the bytes of all transfers.
-    pub fn run(&self, mut may_go_on: impl FnMut() -> bool, progress: impl FnOnce() -> u64) -> Option<Outcome> {
+    pub fn run(&self, mut may_go_on: impl FnMut() -> bool, progress: impl Fn() -> u64) -> Option<Outcome> {
         let mut outcome = None;
         self.is_behind.set(true);
         for _ in (0..MOST_PASSES).take_while(|_| self.is_behind.get() && may_go_on()) {
@@ -132,19 +137,30 @@ impl Multi {
             self.is_behind.set(self.announcements.take_any_withdrawn() && code == library::OK && running > 0);
             outcome = Some(Outcome { code, running });
         }
-        self.note_change();
-        self.guard_against_spinning(progress);
+        self.note_run(outcome.map_or(0, |outcome| outcome.running.into()), progress);
         outcome
     }
 
-    fn guard_against_spinning(&self, progress: impl FnOnce() -> u64) {
+    /// Call after each `curl_multi_perform`, with the number of unfinished transfers. `progress` is as for `run`.
+    pub fn note_run(&self, running: i64, progress: impl Fn() -> u64) {
+        self.note_change();
         self.paused_until.set(None);
         self.retry_at.set(None);
         let mut guard = self.spin_guard.borrow_mut();
-        if guard.wants_look() {
+        if guard.wants_look(running) {
+            if self.library.wakes_early() {
+                self.yield_if_stalled(progress());
+            }
             guard.look(&self.announcements.sockets(), self.timeout().unwrap_or(None), progress);
-            self.paused_until.set(guard.is_timeout_futile().then(|| Moment::now().after(SPIN_PAUSE)));
+            self.paused_until.set(guard.timeout_pause().map(|pause| Moment::now().after(pause)));
             self.retry_at.set(guard.write_pause().map(|pause| Moment::now().after(pause)));
+        }
+    }
+
+    /// Lets libcurl's thread finish a lookup that it has announced, if the two share a core.
+    fn yield_if_stalled(&self, progress: u64) {
+        if self.last_progress.replace(progress) == progress {
+            std::thread::yield_now();
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! libcurl 8.5 asks for the socket of a paused transfer. 8.1 to 8.7 do not withdraw that of a
 //! finished one, nor then that of a throttled one on the same connection. Before 7.67, its timeout is
-//! always due in the first milliseconds of a name lookup.
+//! always due in the first milliseconds of a name lookup, and in 8.10 to 8.12 while a paused transfer has bytes.
 
 use std::time::Duration;
 
@@ -17,6 +17,8 @@ const FRUITLESS_RUNS: u32 = 3;
 /// How long a writable socket is ignored: the first time in a row, the second, and so on.
 const WRITE_PAUSES: [Duration; 4] =
     [Duration::from_millis(10), Duration::from_millis(40), Duration::from_millis(160), Duration::from_millis(640)];
+/// A futile timeout is put off for a millisecond, and then for twice as long up to so many times. It may hide a real one.
+const MOST_DOUBLINGS: u32 = 9;
 
 /// What is left to do after a run.
 #[derive(Default, PartialEq)]
@@ -36,11 +38,17 @@ pub struct SpinGuard {
     repeats: u32,
     /// libcurl's timeout at the last look.
     timeout: Duration,
+    /// How many transfers the last run left unfinished.
+    running: i64,
 }
 
 impl SpinGuard {
     /// Call after each run. False if `look` need not be called for it.
-    pub fn wants_look(&mut self) -> bool {
+    pub fn wants_look(&mut self, running: i64) -> bool {
+        // A transfer may end without moving a byte.
+        if std::mem::replace(&mut self.running, running) != running {
+            self.start_over();
+        }
         self.runs = (self.runs + 1) % RUNS_BETWEEN_LOOKS;
         self.runs == 0 || self.leftovers.is_some()
     }
@@ -93,9 +101,10 @@ impl SpinGuard {
         self.spin().filter(|spin| !spin.writable.is_empty()).map(|_| WRITE_PAUSES[spins.min(WRITE_PAUSES.len() - 1)])
     }
 
-    /// True if the timeout is due after every run, to no effect.
-    pub fn is_timeout_futile(&self) -> bool {
-        self.repeats >= FRUITLESS_RUNS && self.leftovers.as_ref().is_some_and(|leftovers| leftovers.is_timeout_due)
+    /// How long to put off a timeout that is due after every run, to no effect.
+    pub fn timeout_pause(&self) -> Option<Duration> {
+        self.leftovers.as_ref().filter(|leftovers| leftovers.is_timeout_due)?;
+        Some(Duration::from_millis(1 << self.repeats.checked_sub(FRUITLESS_RUNS)?.min(MOST_DOUBLINGS)))
     }
 }
 
@@ -142,7 +151,7 @@ mod tests {
         let (mut guard, sockets) = (SpinGuard::default(), [Socket::new(near.as_raw_fd(), true, false).unwrap()]);
         (0..50).any(|index| {
             let progress = run(index, &near, &far);
-            if guard.wants_look() {
+            if guard.wants_look(1) {
                 guard.look(&sockets, None, || progress);
             }
             guard.filter(sockets[0]).is_none()
@@ -170,6 +179,28 @@ mod tests {
             pauses.extend(guard.write_pause().map(|pause| pause.as_millis()));
         }
         assert_eq!(pauses, [10, 40, 160, 640, 640]);
+    }
+
+    /// The pauses, in milliseconds, of 30 runs that move no byte and leave the timeout due.
+    fn timeout_pauses(running: impl Fn(i64) -> i64) -> Vec<u128> {
+        let mut guard = SpinGuard::default();
+        let pause_after = |run| {
+            if guard.wants_look(running(run)) {
+                guard.look(&[], Some(Duration::ZERO), || 0);
+            }
+            guard.timeout_pause().map(|pause| pause.as_millis())
+        };
+        (0..30).filter_map(pause_after).collect()
+    }
+
+    #[test]
+    fn a_futile_timeout_is_put_off_for_ever_longer_but_not_for_good() {
+        assert_eq!(timeout_pauses(|_| 1)[..12], [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 512, 512]);
+    }
+
+    #[test]
+    fn transfers_that_fail_one_after_another_are_not_slowed() {
+        assert_eq!(timeout_pauses(|run| 30 - run), []);
     }
 
     #[test]
