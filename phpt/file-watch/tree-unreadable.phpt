@@ -6,6 +6,7 @@ FileWatchHandle: a directory that cannot be read is skipped, unless it is the ro
 require __DIR__ . '/../inc/skip.php';
 
 need_extensions('posix');
+posix_geteuid() !== 0 || posix_seteuid(65534) or die('skip root cannot become another user here');
 ?>
 --FILE--
 <?php
