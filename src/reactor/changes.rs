@@ -6,7 +6,7 @@ use std::io;
 
 use super::slots::{Polled, State};
 use super::{Reactor, Source};
-use crate::backend::{Backend, Descriptor};
+use crate::backend::{Backend, Descriptor, Token};
 use crate::error::Result;
 use crate::event::Events;
 use crate::fork::Lineage;
@@ -68,6 +68,18 @@ impl<S: Source> Reactor<S> {
     fn install_late(&mut self, index: u32) {
         if self.install(index).is_err() {
             self.lose(index);
+        }
+    }
+
+    /// Makes a registration the regular, if the probe can serve it.
+    #[cold]
+    pub(super) fn move_to_probe(&mut self, token: Token) {
+        let Some(index) = self.slots.resolve(token).filter(|_| self.router.changes_are_calls) else { return };
+        let slot = &self.slots[index];
+        if slot.installable().is_some() && slot.state.contains(State::DEFERS) && !slot.wanted.contains(Events::EDGE) {
+            self.uninstall(index);
+            self.router.note_change(index, &mut self.slots[index].state);
+            self.router.regular.keep(token);
         }
     }
 

@@ -13,6 +13,7 @@ mod compact;
 mod descriptors;
 mod doorbell;
 mod fetch;
+mod regular;
 mod router;
 mod shared;
 mod slots;

@@ -5,13 +5,15 @@
 //! - Borrowed descriptors, always: the backend would not notice when one is replaced.
 //! - New interest, for one pass *on trial*. Write interest, and a connection that serves one
 //!   request, are mostly gone by the next.
+//! - The [`Regular`], whose trial goes on for as long as that saves calls.
 //! - Every descriptor while the reactor is *crowded*, with at least half of them ready pass after
 //!   pass: poll(2) spends less on a descriptor than epoll does on an event.
 //!
-//! The last two are only for a backend that pays a system call for each change.
+//! All but the first are only for a backend that pays a system call for each change.
 
 use std::collections::BTreeSet;
 
+use super::regular::Regular;
 use super::slots::{Polled, Slots, State};
 use super::source::Source;
 use crate::backend::{Descriptor, Kind, Probe};
@@ -32,7 +34,8 @@ pub struct Router {
     /// Slots whose change is to be installed before this pass.
     pub to_install: Vec<u32>,
     pub borrowed: BTreeSet<u32>,
-    changes_are_calls: bool,
+    pub regular: Regular,
+    pub changes_are_calls: bool,
     unsupported: Events,
     /// How many passes in a row have found at least half of the descriptors ready.
     busy_passes: u8,
@@ -40,9 +43,19 @@ pub struct Router {
 
 impl Router {
     pub fn new(kind: Kind, changes_are_calls: bool, probe: Probe) -> Self {
-        let (changed, is_out_of_order, to_install, borrowed) = Default::default();
+        let (changed, is_out_of_order, to_install, borrowed, regular) = Default::default();
         let unsupported = if kind.supports_read_hangup() { Events::ONESHOT } else { Events::ONESHOT | Events::RDHUP };
-        Self { probe, changed, is_out_of_order, to_install, borrowed, changes_are_calls, unsupported, busy_passes: 0 }
+        Self {
+            probe,
+            changed,
+            is_out_of_order,
+            to_install,
+            borrowed,
+            regular,
+            changes_are_calls,
+            unsupported,
+            busy_passes: 0,
+        }
     }
 
     /// A wanted interest in the terms that a backend takes.
@@ -139,7 +152,7 @@ impl Router {
                 let interest = self.for_kernel(slot.wanted);
                 if let Some(descriptor) = slot.installable().filter(|_| interest != slot.installed) {
                     let may_be_brief = interest.contains(slot.installed) && !(is_burst && slot.installed.is_empty());
-                    if trials && may_be_brief && !slot.state.contains(State::TRIED) {
+                    if trials && may_be_brief && (!slot.state.contains(State::TRIED) || self.regular.is(token)) {
                         slot.state |= State::TRIED;
                         self.probe.push(descriptor, token, interest);
                         return true;
