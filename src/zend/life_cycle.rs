@@ -11,6 +11,9 @@ use super::{release, sys};
 
 pub type Entry = sys::zend_module_entry;
 
+/// `MODULE_TEMPORARY`.
+const LOADED_BY_DL: c_int = 2;
+
 pub trait Extension {
     const NAME: &str;
     const VERSION: &str;
@@ -48,11 +51,16 @@ fn status(finished: Option<()>) -> c_int {
     if finished.is_some() { sys::ZEND_RESULT_CODE_SUCCESS } else { sys::ZEND_RESULT_CODE_FAILURE }
 }
 
-extern "C" fn start<E: Extension>(_kind: c_int, number: c_int) -> c_int {
+extern "C" fn start<E: Extension>(kind: c_int, number: c_int) -> c_int {
     if let Some(why) = contain(E::obstacle).flatten() {
         let message = CString::new(format!("Cannot load {}: {why}", E::NAME)).unwrap_or_default();
         // SAFETY: the format reads one string. No PHP code handles this kind of error.
         unsafe { sys::zend_error(sys::E_CORE_WARNING as c_int, c"%s".as_ptr(), message.as_ptr()) };
+        if kind == LOADED_BY_DL {
+            // `dl()` sets this only after a success. Without it, PHP reads the module's freed name at its shutdown.
+            // SAFETY: the executor's globals exist whenever PHP calls into an extension.
+            unsafe { (*sys::ext_php_rs_executor_globals()).full_tables_cleanup = true };
+        }
         return sys::ZEND_RESULT_CODE_FAILURE;
     }
     status(contain(|| Startup::run(number, E::start)))
