@@ -32,9 +32,25 @@ impl<S: Source> Reactor<S> {
     #[inline]
     pub(super) fn install_planned(&mut self) {
         for position in 0..self.router.to_install.len() {
-            self.install_late(self.router.to_install[position]);
+            let index = self.router.to_install[position];
+            if self.install(index).is_err() && !self.keep_in_probe(index) {
+                self.lose(index);
+            }
         }
         self.router.to_install.clear();
+    }
+
+    /// The regular had a place in the backend, so it must not be lost for want of one. False for any other.
+    #[cold]
+    fn keep_in_probe(&mut self, index: u32) -> bool {
+        let token = self.slots.token(index);
+        let slot = &mut self.slots[index];
+        let is_regular = self.router.regular.was(token) && slot.installed.is_empty();
+        let Some(descriptor) = slot.installable().filter(|_| is_regular) else { return false };
+        self.router.probe.push(descriptor, token, self.router.for_kernel(slot.wanted));
+        self.router.note_change(index, &mut slot.state);
+        self.router.regular.keep(token);
+        true
     }
 
     fn install(&mut self, index: u32) -> io::Result<()> {

@@ -19,15 +19,20 @@ pub struct Regular {
 impl Regular {
     #[inline]
     pub fn is(&self, token: Token) -> bool {
+        self.kept.is_some_and(|(kept, credit)| kept == token && credit > 0)
+    }
+
+    /// True also once its credit is used up.
+    pub fn was(&self, token: Token) -> bool {
         self.kept.is_some_and(|(kept, _)| kept == token)
     }
 
     /// Call after a pass whose probe had so many entries beside the backend. Returns a new regular.
     #[inline(always)]
     pub fn note_pass(&mut self, entries: usize, from_probe: &[Event], from_backend: &[Event]) -> Option<Token> {
-        if let Some((token, credit)) = self.kept {
+        if let Some((token, credit @ 1..)) = self.kept {
             if entries == 1 {
-                self.kept = (credit > 1).then(|| (token, credit - 1));
+                self.kept = Some((token, credit - 1));
             } else if from_backend.is_empty() && from_probe.iter().any(|event| event.token == token) {
                 self.kept = Some((token, PRICE_OF_A_MOVE.min(credit + 1)));
             }
@@ -41,6 +46,11 @@ impl Regular {
         let visits = earlier.filter(|&(candidate, _)| candidate == token).map_or(1, |(_, visits)| visits + 1);
         if visits < PRICE_OF_A_MOVE {
             self.candidate = Some((token, visits));
+            return None;
+        }
+        // The present one must be back in the backend first.
+        if let Some((_, credit @ 1..)) = &mut self.kept {
+            *credit = 0;
             return None;
         }
         Some(token)
@@ -81,6 +91,14 @@ mod tests {
         assert_eq!(first_move(&[&[LISTENER], &[]]), Some(14));
         assert_eq!(first_move(&[&[LISTENER], &[LISTENER], &[OTHER]]), None);
         assert_eq!(first_move(&[&[LISTENER], &[LISTENER, OTHER]]), None);
+    }
+
+    #[test]
+    fn one_leaves_before_the_next_comes() {
+        let mut regular = Regular::default();
+        regular.keep(LISTENER.token);
+        assert_eq!((0..100).position(|_| regular.note_pass(2, &[], &[OTHER]).is_some()), Some(15));
+        assert!(!regular.is(LISTENER.token) && regular.was(LISTENER.token));
     }
 
     #[test]
