@@ -224,6 +224,8 @@ fn run_transfers(replaced: &Replaced) -> Option<c_int> {
     // libcurl would go on using a stream that a callback has closed, so PHP checks them before every pass.
     let may_go_on = || {
         if !are_streams_checked && check_exception().is_ok() {
+            // PHP assigns the count after its check, when a destructor could still close a stream.
+            call.assign_int(1, 0);
             multi.withhold(true);
             // SAFETY: the call is of `curl_multi_exec()`, which takes its arguments as they are and gives an integer.
             unsafe { Exec::forward_again(replaced) };

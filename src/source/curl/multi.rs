@@ -93,7 +93,9 @@ impl Multi {
 
     /// Call when a transfer is added or resumed, which libcurl tells only by a due timeout.
     pub fn note_new_work(&self) {
-        self.paused_until.set(None);
+        if self.paused_until.take().is_some() {
+            self.spin_guard.borrow_mut().start_over();
+        }
     }
 
     /// Call after transfers have been removed.
@@ -102,6 +104,7 @@ impl Multi {
             self.library.withdraws_late() && !self.is_running.get() && self.announcements.take_any_withdrawn();
         self.is_behind.set((self.is_behind.get() || is_any_missing) && any_left);
         self.spin_guard.borrow_mut().start_over();
+        self.paused_until.set(None);
         self.note_change();
     }
 
