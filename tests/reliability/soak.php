@@ -2,7 +2,7 @@
 
 // Usage: soak.php [SECONDS]
 // Keeps the echo server and a server on each of the three loops busy with clients that come and go. Fails unless
-// every byte is accounted for, and their resident memory and descriptors stay flat.
+// every byte is accounted for, and their memory and descriptors stay flat.
 
 use Poll\Tests\Soak\Client;
 use Poll\Tests\Soak\Server;
@@ -20,7 +20,8 @@ const SERVERS = __DIR__ . '/Soak/servers';
 $servers = [
     new Server('echo', '', [EXAMPLES . '/echo-server.php', '127.0.0.1:0']),
     new Server('react', 'PollLoop', [EXAMPLES . '/http-service/server.php', '--listen=127.0.0.1:0'], isHttp: true),
-    new Server('revolt', 'PollDriver', [SERVERS . '/revolt.php']),
+    // Its fibers' stacks wander over PHP's heap, whose pages stay resident once they are touched.
+    new Server('revolt', 'PollDriver', [SERVERS . '/revolt.php'], tellsHeap: true),
 ];
 if (getenv('POLL_WORKERMAN')) {
     $servers[] = new Server('workerman', 'PollEvent', [SERVERS . '/workerman.php', getenv('POLL_SCRATCH')]);

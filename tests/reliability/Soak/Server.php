@@ -16,12 +16,16 @@ final class Server
     private int $idleDescriptors;
     private array $samples = [];
 
-    /** @param string $loop what the server must say that it runs on */
+    /**
+     * @param string $loop what the server must say that it runs on
+     * @param bool $tellsHeap whether it prints its heap in use on SIGUSR1, by which it is then judged
+     */
     public function __construct(
         public readonly string $name,
         string $loop,
         array $command,
         public readonly bool $isHttp = false,
+        private bool $tellsHeap = false,
     ) {
         $options = ['-d', 'include_path=' . get_include_path()];
         $this->process = proc_open([PHP_BINARY, ...$options, ...$command], [1 => ['pipe', 'w']], $this->pipes);
@@ -53,8 +57,10 @@ final class Server
             usleep(10000);
         }
         preg_match('/^RssAnon:\s+(\d+)/m', file_get_contents("/proc/$this->pid/status"), $resident);
-        $this->samples[] = [, $descriptors] = [(int) $resident[1], $this->descriptors()];
-        return "$this->name: $resident[1] KiB of anonymous memory, $descriptors descriptors, after "
+        $heap = $this->tellsHeap ? $this->heapInUse() : null;
+        $this->samples[] = [, $descriptors] = [$heap ?? (int) $resident[1], $this->descriptors()];
+        return "$this->name: $resident[1] KiB of anonymous memory, " . ($heap ? "$heap KiB of heap in use, " : '')
+            . "$descriptors descriptors, after "
             . "$this->connections connections, $this->replies replies, $this->bytes bytes";
     }
 
@@ -62,6 +68,12 @@ final class Server
     {
         [$first, $last] = [$this->samples[$rounds - 1], end($this->samples)];
         return $last[0] <= $first[0] + $toleranceKib && $last[1] === $this->idleDescriptors;
+    }
+
+    private function heapInUse(): int
+    {
+        posix_kill($this->pid, SIGUSR1);
+        return (int) fgets($this->pipes[1]) ?: throw new \RuntimeException("the $this->name server has ended");
     }
 
     private function descriptors(): int

@@ -35,5 +35,14 @@ $serve = function ($client) use ($await): void {
 $options = stream_context_create(['socket' => ['backlog' => 4096]]);
 $listener = stream_socket_server('tcp://127.0.0.1:0', context: $options);
 EventLoop::onReadable($listener, fn () => EventLoop::queue($serve, stream_socket_accept($listener)));
-echo 'Listening on ', stream_socket_get_name($listener, false), ' with ', EventLoop::getDriver()::class, "\n";
+EventLoop::onSignal(SIGUSR1, function () {
+    // By then the spare fibers are freed.
+    EventLoop::delay(0.5, function () {
+        echo memory_get_usage() >> 10, "\n";
+    });
+});
+// The signal's descriptors must be open before the soak counts them.
+EventLoop::delay(0.01, function () use ($listener) {
+    echo 'Listening on ', stream_socket_get_name($listener, false), ' with ', EventLoop::getDriver()::class, "\n";
+});
 EventLoop::run();
