@@ -160,12 +160,15 @@ final class PollEvent extends ListenerLoop implements EventInterface
     public function run(): void
     {
         $hasPcntl = PcntlHandlers::isAvailable();
+        $mayBeAsync = Interrupts::arePossible();
         // A forked child may have got a signal before it came here.
         if ($hasPcntl && $this->signalCallbacks) {
             \pcntl_signal_dispatch();
         }
         while (!$this->stopped) {
-            $this->turn($hasPcntl ? self::PCNTL_DELAY : -1);
+            // A timeout costs the kernel a timer, so there is none while no such handler would run.
+            $runsHandlers = $this->signalCallbacks || ($mayBeAsync && \pcntl_async_signals());
+            $this->turn($hasPcntl && $runsHandlers ? self::PCNTL_DELAY : -1);
             if ($hasPcntl && $this->signalCallbacks) {
                 \pcntl_signal_dispatch();
             }
