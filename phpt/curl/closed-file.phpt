@@ -18,17 +18,6 @@ $counts = new class {
     public bool $bool = true;
 };
 
-/** Runs the transfers until one has sent its request, and returns the server's end of its connection. */
-function next_request(CurlMultiHandle $multi, $listener)
-{
-    for ($client = false; !$client || fread($client, 8192) === ''; usleep(1000)) {
-        curl_multi_exec($multi, $running);
-        $client = $client ?: @stream_socket_accept($listener, 0);
-        $client && stream_set_blocking($client, false);
-    }
-    return $client;
-}
-
 foreach (['int', 'bool'] as $type) {
     $context = context();
     $multi = curl_multi_init();

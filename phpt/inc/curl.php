@@ -46,6 +46,17 @@ function settle(PollContext $context, CurlMultiHandle $multi): void
     }
 }
 
+/** Runs the transfers until one has sent its request, and returns the server's end of its connection. */
+function next_request(CurlMultiHandle $multi, $listener)
+{
+    for ($client = false; !$client || fread($client, 8192) === ''; usleep(1000)) {
+        curl_multi_exec($multi, $running);
+        $client = $client ?: @stream_socket_accept($listener, 0);
+        $client && stream_set_blocking($client, false);
+    }
+    return $client;
+}
+
 /** Has the server answer the requests for /held. */
 function release_held(string $url): void
 {
