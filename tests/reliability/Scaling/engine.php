@@ -7,12 +7,7 @@ $sockets = fn (int $count) => array_merge(...$repeat($count / 2, fn () => pair()
 $streamHandles = fn (array $streams) => array_map(fn ($stream) => new StreamPollHandle($stream), $streams);
 
 /** The steps that every kind of handle has. `$make` gives idle handles, and `$stir` makes them ready. */
-$life = fn (Closure $make, Closure $stir, bool $waitsIdle = true) => function (int $size, Closure $step) use (
-    $make,
-    $stir,
-    $waitsIdle,
-    $repeat,
-) {
+$life = fn ($make, $stir, $waitsIdle = true) => function ($size, $step) use ($make, $stir, $waitsIdle, $repeat) {
     $context = context();
     $handles = $step('make', fn () => $make($size));
     $addAll = fn () => array_map(fn ($handle) => $context->add($handle, POLL_EVENT_READ), $handles);

@@ -22,11 +22,8 @@ $kinds = [
 $cases = [];
 foreach ($methods as $class => $names) {
     foreach ($kinds as $kind => $open) {
-        $cases[basename(strtr($class, '\\', '/')) . " with $kind"] = function (int $size, Closure $step) use (
-            $class,
-            $names,
-            $open,
-        ) {
+        $name = basename(strtr($class, '\\', '/')) . " with $kind";
+        $cases[$name] = function (int $size, Closure $step) use ($class, $names, $open) {
             [$loop, $streams, $nothing] = [new $class(), $open($size), fn () => null];
             [$addReader, $removeReader, $addTimer, $cancelTimer, $addHandle, $removeHandle]
                 = array_map(fn ($name) => [$loop, $name], $names);
