@@ -29,7 +29,7 @@ impl<S: Source> Reactor<S> {
         } else {
             self.backend.wait(&mut self.fetched, timeout).map(|()| 0)?
         };
-        self.router.note_pass(self.fetched.len(), self.slots.with_descriptors().len());
+        self.router.note_pass(self.fetched.len(), self.slots.with_descriptors().len(), self.installed);
         self.note_fetched(probed);
         if uses_probe {
             let (from_probe, from_backend) = self.fetched.split_at(probed);

@@ -78,10 +78,12 @@ impl Router {
         *state = state.difference(State::TRIED) | State::CHANGED;
     }
 
+    /// While none is installed, one busy pass makes a crowd: a descriptor in epoll slows every write to it.
     #[inline]
-    pub fn note_pass(&mut self, ready: usize, descriptors: usize) {
+    pub fn note_pass(&mut self, ready: usize, descriptors: usize, installed: usize) {
         let is_busy = self.changes_are_calls && ready > 0 && ready * 2 >= descriptors;
-        self.busy_passes = if is_busy { self.busy_passes.saturating_add(1) } else { 0 };
+        let weight = if installed == 0 { PASSES_TO_CROWD } else { 1 };
+        self.busy_passes = if is_busy { self.busy_passes.saturating_add(weight) } else { 0 };
     }
 
     /// Fills the probe and `to_install`. Returns false if the backend has no part in this pass.
@@ -229,7 +231,8 @@ mod tests {
             for &index in &installed {
                 self.slots[index].installed = self.router.for_kernel(self.slots[index].wanted);
             }
-            self.router.note_pass(ready, self.slots.with_descriptors().len());
+            let in_backend = self.slots.iter().filter(|(_, slot)| !slot.installed.is_empty()).count();
+            self.router.note_pass(ready, self.slots.with_descriptors().len(), in_backend);
             (self.router.probe.len(), installed.len())
         }
     }
@@ -285,6 +288,13 @@ mod tests {
         let timers: Vec<_> = (0..5000).map(|_| bench.slots.occupy(Polled::Nothing, State::empty(), || Plain)).collect();
         timers[..2500].iter().for_each(|&index| _ = bench.slots.vacate(index));
         assert_eq!([100, 100, 100, 99, 100].map(|ready| bench.pass(ready).0), [0, 0, 200, 200, 0]);
+    }
+
+    #[test]
+    fn descriptors_that_are_busy_from_the_start_are_never_installed() {
+        let mut bench = Bench::new(0);
+        (0..2).for_each(|_| bench.add());
+        assert_eq!([1; 4].map(|ready| bench.pass(ready)), [(2, 0); 4]);
     }
 
     #[test]
