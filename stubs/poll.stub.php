@@ -263,6 +263,11 @@ final class PollContext implements Countable
     {
     }
 
+    /** Says that the loop has stopped: the time until the next wait() is neither busy nor a slow turn. */
+    public function endTurn(): void
+    {
+    }
+
     /** @return array<string, mixed> The backend and the watchers. */
     public function __debugInfo(): array
     {

@@ -31,6 +31,14 @@ $fresh->getStatistics();
 usleep(1000);
 $fresh->wait(0);
 say('the time before the first wait is not between two', $fresh->getStatistics()['busySeconds']);
+
+usleep(10_000);
+$fresh->endTurn();
+say('endTurn() counts the last turn', ($busy = $fresh->getStatistics()['busySeconds']) >= 0.01);
+usleep(1000);
+$fresh->endTurn();
+$fresh->wait(0);
+say('and nothing after it', $fresh->getStatistics()['busySeconds'] === $busy);
 ?>
 --EXPECT--
 array(5) {
@@ -52,3 +60,5 @@ the longest is one stretch: true
 together no more than has passed: true
 asking resets nothing: 3
 the time before the first wait is not between two: 0
+endTurn() counts the last turn: true
+and nothing after it: true

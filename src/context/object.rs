@@ -137,6 +137,10 @@ impl Instance<Context> {
     pub fn statistics(&self) -> Result<Statistics, Thrown> {
         self.ask(Registry::statistics)
     }
+
+    pub fn end_turn(&self) -> Result<(), Thrown> {
+        self.ask(Registry::end_turn)
+    }
 }
 
 /// Runs destructors, which may retire more, until nothing is left.

@@ -412,6 +412,12 @@ impl Registry {
         **self.statistics.get_or_insert_with(|| Box::new(Statistics::starting_now(self.has_waited)))
     }
 
+    /// The loop has stopped, so the time until its next wait is no turn.
+    pub fn end_turn(&mut self) {
+        self.has_waited = false;
+        self.statistics.iter_mut().for_each(|statistics| statistics.end_turn());
+    }
+
     pub fn descriptor(&self, slot: u32) -> Option<Descriptor> {
         self.reactor.descriptor(slot)
     }

@@ -13,7 +13,7 @@ pub struct Statistics {
     /// Between two of them.
     pub busy: Duration,
     pub longest_busy: Duration,
-    /// When the present stretch of either began. `None` before the first wait.
+    /// When the present stretch of either began. `None` before the first wait, and while the loop is stopped.
     since: Option<Moment>,
 }
 
@@ -35,6 +35,12 @@ impl Statistics {
         self.idle += idle;
         self.waits += 1;
         self.events += events as u64;
+    }
+
+    /// Counts the present stretch, and nothing more until the next wait.
+    pub fn end_turn(&mut self) {
+        self.begin_wait();
+        self.since = None;
     }
 
     fn lap(&mut self) -> Duration {

@@ -35,6 +35,7 @@ pub fn declare() {
         Method::new(c"count", |call| Ok(call.this::<Context>().count()? as i64)).returns(Type::INT),
         Method::new(c"getWatchers", |call| call.this::<Context>().watchers()).returns(Type::ARRAY),
         Method::new(c"getStatistics", get_statistics).returns(Type::ARRAY),
+        Method::new(c"endTurn", |call| call.this::<Context>().end_turn()).returns(Type::VOID),
         Method::new(c"__debugInfo", |call| dump::context(call.this())).returns(Type::ARRAY),
     ];
     CLASS.set(ClassBuilder::new(NAME).native::<Context>().implements([Class::countable()]).methods(methods).declare());
