@@ -16,6 +16,7 @@ mod exception;
 mod handle_header;
 pub mod life_cycle;
 pub mod local;
+mod log;
 mod members;
 mod method;
 pub mod module;
@@ -40,6 +41,8 @@ pub use self::handle_header::HandleHeader;
 #[cfg(not(php86))]
 pub use self::handle_header::HandleOperations;
 pub(crate) use self::local::per_thread;
+#[allow(unused_imports)]
+pub use self::log::log;
 pub(crate) use self::method::php_handler;
 pub use self::method::{Method, Type};
 pub(crate) use self::native::handlers;
