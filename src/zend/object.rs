@@ -112,15 +112,20 @@ impl<T> Drop for Obj<T> {
 pub struct ObjCell(std::cell::Cell<Option<Obj>>);
 
 impl ObjCell {
+    /// The content, without a reference of its own.
+    ///
+    /// # Safety
+    /// Nothing replaces it during the borrow.
     #[inline]
-    pub(super) fn peek(&self) -> Option<&Obj> {
-        // SAFETY: this layer lets nothing run during the borrow that could replace the content.
+    pub(super) unsafe fn peek(&self) -> Option<&Obj> {
+        // SAFETY: as the caller promises.
         unsafe { (*self.0.as_ptr()).as_ref() }
     }
 
     #[inline]
     pub fn get(&self) -> Option<Obj> {
-        self.peek().map(|object| object.share())
+        // SAFETY: sharing runs no other code.
+        unsafe { self.peek() }.map(|object| object.share())
     }
 
     /// Dropping what `get` gives can start the cycle collector, and so run destructors. The end of a
@@ -128,7 +133,8 @@ impl ObjCell {
     pub fn lend<R>(&self, visit: impl FnOnce(&Object) -> R) -> Option<R> {
         let object = self.get()?;
         let result = visit(&object);
-        if self.peek().is_some_and(|held| held.0 == object.0) {
+        // SAFETY: nothing runs during the comparison.
+        if unsafe { self.peek() }.is_some_and(|held| held.0 == object.0) {
             // SAFETY: the loan's reference is given up once, and the cell has another.
             unsafe { (*object.into_raw()).gc.refcount -= 1 };
         }

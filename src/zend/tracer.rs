@@ -44,7 +44,8 @@ impl Tracer {
 
 impl ObjCell {
     pub fn trace(&self, tracer: &mut Tracer) {
-        if let Some(object) = self.peek() {
+        // SAFETY: the tracer runs no PHP code.
+        if let Some(object) = unsafe { self.peek() } {
             tracer.object(object);
         }
     }
