@@ -40,13 +40,14 @@ impl Extension for Poll {
     }
 
     fn describe() -> Vec<(String, String)> {
-        let limit = backend::descriptor_limit().map_or_else(|| "none".to_owned(), |limit| limit.to_string());
+        let limit = |limit: Option<u64>| limit.map_or_else(|| "none".to_owned(), |limit| limit.to_string());
         let general = [
             ("poll support", "enabled".to_owned()),
             ("Version", Self::VERSION.to_owned()),
             ("Available backends", available_names()),
             ("Default backend", Kind::best().name().to_owned()),
-            ("Descriptor limit", limit),
+            ("Descriptor limit", limit(backend::descriptor_limit())),
+            ("Hard descriptor limit", limit(backend::hard_descriptor_limit())),
         ];
         general.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(handles::availability()).collect()
     }

@@ -1,5 +1,5 @@
 --TEST--
-php --ri poll shows the version, the backends, the default one and the descriptor limit
+php --ri poll shows the version, the backends, the default one and the descriptor limits
 --SKIPIF--
 <?php
 
@@ -23,7 +23,7 @@ say('exit code', proc_close($process));
 preg_match('/^version = "(.+)"$/m', file_get_contents(__DIR__ . '/../../Cargo.toml'), $crate);
 say("the crate's version", [$rows['Version'], phpversion('poll')] === [$crate[1], $crate[1]]);
 say('the default is what Auto gives', $rows['Default backend'] === (new PollContext())->getBackend()->value);
-say('descriptor limit', $rows['Descriptor limit']);
+say('descriptor limits', [$rows['Descriptor limit'], $rows['Hard descriptor limit']]);
 
 $listed = explode(', ', $rows['Available backends']);
 foreach (array_slice(PollBackend::cases(), 1) as $backend) {
@@ -39,4 +39,4 @@ foreach (array_slice(PollBackend::cases(), 1) as $backend) {
 exit code: 0
 the crate's version: true
 the default is what Auto gives: true
-descriptor limit: "77"
+descriptor limits: ["77","99"]

@@ -49,6 +49,43 @@ pub fn descriptor_limit() -> Option<u64> {
     None
 }
 
+/// How far this process may raise that limit, if there is a bound.
+pub fn hard_descriptor_limit() -> Option<u64> {
+    #[cfg(unix)]
+    return rustix::process::getrlimit(rustix::process::Resource::Nofile).maximum;
+    #[cfg(windows)]
+    return None;
+}
+
+/// Raises the soft limit as far as the system lets it. A refusal leaves it as it was.
+#[cfg(unix)]
+pub fn raise_descriptor_limit() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let wanted = maximum.unwrap_or(u64::MAX).min(most_descriptors());
+    if current.is_some_and(|current| current < wanted) {
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum });
+    }
+}
+
+/// The highest limit worth having. Children inherit it, and some close every number below it.
+#[cfg(unix)]
+fn most_descriptors() -> u64 {
+    const MOST: u64 = 1 << 20;
+    #[cfg(target_os = "macos")]
+    {
+        // macOS refuses a limit above this setting, whatever the hard limit. `OPEN_MAX` stands if it cannot be read.
+        let (mut allowed, mut size): (libc::c_int, _) = (10_240, size_of::<libc::c_int>());
+        let name = c"kern.maxfilesperproc".as_ptr();
+        // SAFETY: the call writes at most `size` bytes, and sets nothing.
+        unsafe { libc::sysctlbyname(name, (&raw mut allowed).cast(), &raw mut size, std::ptr::null_mut(), 0) };
+        MOST.min(allowed as u64)
+    }
+    #[cfg(not(target_os = "macos"))]
+    MOST
+}
+
 /// Moves a new descriptor of our own off 0, 1 and 2. A daemon closes those, and `echo` still writes to them.
 #[cfg(unix)]
 pub fn above_stdio(descriptor: OwnedFd) -> io::Result<OwnedFd> {

@@ -27,8 +27,8 @@ use std::time::Duration;
 
 pub use self::clock::monotonic_nanoseconds;
 #[cfg(unix)]
-pub use self::file::{Identity, above_stdio, identity};
-pub use self::file::{descriptor_limit, is_file};
+pub use self::file::{Identity, above_stdio, identity, raise_descriptor_limit};
+pub use self::file::{descriptor_limit, hard_descriptor_limit, is_file};
 pub use self::open_file::OpenFile;
 use crate::event::Events;
 

@@ -84,6 +84,8 @@ extern "C" fn php_poll_set_max_events_hint(context: Option<&mut Context>, max_ev
 extern "C" fn php_poll_init(context: Option<&mut Context>) -> c_int {
     attempt(context, |context| {
         if context.set.is_none() {
+            #[cfg(unix)]
+            crate::patch::descriptor_limit::raise();
             context.set = Some(Set::open(context.kind)?);
         }
         Ok(())

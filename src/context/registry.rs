@@ -53,6 +53,8 @@ pub struct Registry {
 }
 
 pub fn open(kind: Kind, rules: &'static Rules) -> error::Result<ContextId> {
+    #[cfg(unix)]
+    crate::patch::descriptor_limit::raise();
     let reactor = Reactor::open(kind)?;
     Ok(REGISTRIES.with(|registries| {
         let mut registries = registries.borrow_mut();

@@ -7,11 +7,11 @@ use std::marker::PhantomData;
 use crate::zend::module::Startup;
 use crate::zend::{Call, Owned, Value, contain, php_handler, sys};
 
-/// Declares a [`Replacement`] for the function of this name. `$body` takes a [`Replaced`].
+/// Declares a [`Replacement`] for the function or `class::method` of this lowercase name. `$body` takes a [`Replaced`].
 macro_rules! replacement {
-    ($(#[$meta:meta])* $name:ident: $function:literal => $body:expr) => {
+    ($(#[$meta:meta])* $visibility:vis $name:ident: $function:literal => $body:expr) => {
         $(#[$meta])*
-        struct $name;
+        $visibility struct $name;
 
         impl $crate::patch::function::Replacement for $name {
             const FUNCTION: &std::ffi::CStr = $function;
@@ -114,14 +114,18 @@ pub trait Replacement: Sized + 'static {
 /// # Safety
 /// No other PHP thread runs.
 unsafe fn install<R: Replacement>() {
-    let name = R::FUNCTION.to_bytes();
     let ours: sys::zif_handler = Some(enter::<R>);
-    // SAFETY: the table maps names to functions, and is this thread's alone for now.
+    // SAFETY: the tables map names to classes and to functions, and are this thread's alone for now.
     unsafe {
-        let functions = (*sys::ext_php_rs_compiler_globals()).function_table;
-        let Some(found) = sys::zend_hash_str_find(functions, name.as_ptr().cast(), name.len()).as_ref() else {
-            return;
+        let find = |table, name: &str| sys::zend_hash_str_find(table, name.as_ptr().cast(), name.len()).as_ref();
+        let globals = sys::ext_php_rs_compiler_globals();
+        let name = R::FUNCTION.to_str().expect("the name is ASCII");
+        let found = match name.split_once("::") {
+            Some((class, method)) => find((*globals).class_table.cast_const(), class)
+                .and_then(|class| find(&raw const (*class.value.ce).function_table, method)),
+            None => find((*globals).function_table, name),
         };
+        let Some(found) = found else { return };
         // PHP code may have taken the name of a function that is disabled.
         if u32::from((*found.value.func).type_) != sys::ZEND_INTERNAL_FUNCTION {
             return;

@@ -2,11 +2,15 @@
 
 mod address_table;
 pub mod curl;
+#[cfg(unix)]
+pub mod descriptor_limit;
 pub mod fast_read;
 mod function;
 mod object_hook;
 pub mod pgsql;
 mod process;
+#[cfg(unix)]
+mod select;
 pub mod signal;
 pub mod socket;
 mod stream;
@@ -24,7 +28,11 @@ pub fn start(module: &Startup, streams: stream_hooks::Listener, sockets: socket:
     curl::start(module);
     pgsql::start(module);
     #[cfg(unix)]
-    process::start(module);
+    {
+        process::start(module);
+        descriptor_limit::start(module);
+        select::start(module);
+    }
 }
 
 pub fn end_request(proof: &RequestEnd) {

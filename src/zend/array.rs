@@ -163,7 +163,7 @@ impl Value {
 
     /// The elements and the gaps between them.
     #[inline]
-    fn array_slots(&self) -> Option<impl Iterator<Item = &Self>> {
+    pub fn array_slots(&self) -> Option<impl Iterator<Item = &Self>> {
         let array = self.pointer_if::<sys::HashTable>(sys::IS_ARRAY)?;
         // SAFETY: the value keeps the array alive, and PHP copies a shared array before changing it.
         let (first, used) = unsafe { (elements(array), (*array).nNumUsed as usize) };

@@ -6,6 +6,8 @@
 //! So callers hold no borrow and no half-made change across them.
 
 mod array;
+#[cfg(unix)]
+mod array_argument;
 #[cfg(not(php86))]
 pub mod c_handle;
 mod call;
@@ -33,6 +35,8 @@ mod tracer;
 mod value;
 
 pub use self::array::{Key, List};
+#[cfg(unix)]
+pub use self::array_argument::ArrayArgument;
 pub use self::call::Call;
 pub use self::class::{Class, ClassSlot};
 pub use self::declaration::ClassBuilder;

@@ -44,6 +44,21 @@ pub fn is_loaded(name: &CStr) -> bool {
     unsafe { sys::zend_get_module_started(name.as_ptr()) == sys::ZEND_RESULT_CODE_SUCCESS }
 }
 
+/// This thread's globals of the extension of this lowercase name.
+#[cfg(unix)]
+pub fn globals(name: &CStr) -> Option<std::ptr::NonNull<std::ffi::c_void>> {
+    // SAFETY: the registry maps names to the entries of modules, and is only read while requests run.
+    unsafe {
+        let found = sys::zend_hash_str_find(&raw const sys::module_registry, name.as_ptr(), name.count_bytes());
+        let module = found.as_ref()?.value.ptr.cast::<sys::zend_module_entry>();
+        #[cfg(php_zts)]
+        let globals = sys::ts_resource_ex(*(*module).globals_id_ptr.as_ref()?, std::ptr::null_mut());
+        #[cfg(not(php_zts))]
+        let globals = (*module).globals_ptr;
+        std::ptr::NonNull::new(globals)
+    }
+}
+
 /// Tables that PHP points into for as long as the module's classes exist.
 static KEPT: Mutex<Vec<Box<dyn Send>>> = Mutex::new(Vec::new());
 

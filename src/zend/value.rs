@@ -119,10 +119,26 @@ impl Value {
 
     /// What a PHP reference points to, or else the value itself. It is a copy, since PHP code can change the former.
     pub fn dereferenced(&self) -> Owned {
-        // SAFETY: the value keeps its reference alive, and nothing runs during the borrow.
+        // SAFETY: nothing runs during the borrow.
+        unsafe { self.behind_reference() }.to_owned()
+    }
+
+    /// As `dereferenced`, without the copy.
+    ///
+    /// # Safety
+    /// No PHP code runs during the borrow.
+    #[inline]
+    pub unsafe fn behind_reference(&self) -> &Self {
+        // SAFETY: the value keeps its reference alive.
         self.pointer_if::<sys::zend_reference>(sys::IS_REFERENCE)
             .map_or(self, |reference| unsafe { Self::from_raw(&raw const (*reference).val) })
-            .to_owned()
+    }
+
+    /// What `(int)` gives for a scalar.
+    #[cfg(unix)]
+    pub fn to_int(&self) -> Option<i64> {
+        // SAFETY: PHP only reads a scalar, and raises nothing when it is not strict.
+        (self.kind() <= sys::IS_STRING).then(|| unsafe { sys::zval_get_long_func(self.as_ptr(), false) })
     }
 
     #[inline]

@@ -1,0 +1,76 @@
+//! `socket_select()`.
+
+use std::ffi::c_int;
+
+use super::sets::Sets;
+use super::{Arguments, fits_php, warn_of_failure};
+use crate::backend::Descriptor;
+use crate::patch::function::{Replaced, replacement};
+use crate::patch::socket::Socket;
+use crate::zend::{Call, Owned, Value, module};
+
+replacement!(pub(super) Select: c"socket_select" => run);
+
+fn run(replaced: &mut Replaced) {
+    let mut socket_class = None;
+    let known_descriptor = |entry: &Value| {
+        // SAFETY: nothing runs during the borrow.
+        let Some(object) = unsafe { entry.behind_reference() }.as_object() else { return Some(-1) };
+        if socket_class != Some(object.class()) {
+            let Some(socket) = Socket::of(object) else { return Some(-1) };
+            socket_class = Some(socket.object().class());
+        }
+        // SAFETY: `php_socket` starts with its descriptor.
+        Some(unsafe { object.container().cast::<Descriptor>().read() })
+    };
+    // SAFETY: looking at a socket runs no PHP code.
+    if !unsafe { fits_php(replaced.call(), known_descriptor) }
+        && let Some(result) = select(replaced.call())
+    {
+        replaced.set_result(result);
+    }
+}
+
+/// `None` for anything but an open `Socket`. One whose stream is closed still has its number.
+fn descriptor(entry: &Value) -> Option<Descriptor> {
+    let socket = Socket::of(entry.as_object()?)?;
+    // SAFETY: `php_socket` starts with its descriptor.
+    Some(unsafe { socket.object().container().cast::<Descriptor>().read() }).filter(|&number| number >= 0)
+}
+
+/// `None` leaves the call to PHP, which throws for a wrong entry before it looks at the numbers. Runs PHP code.
+#[inline(never)]
+fn select(call: Call<'_>) -> Option<Owned> {
+    // Parsing can raise a deprecation, which PHP would repeat.
+    let has_wrong_entry = |index| {
+        call.value(index).dereferenced().array_values().is_some_and(|mut all| all.any(|it| descriptor(&it).is_none()))
+    };
+    if (0..3).any(has_wrong_entry) {
+        return None;
+    }
+    // SAFETY: they are among the specifiers that it takes.
+    let Some(arguments) = (unsafe { Arguments::parse(call, c"a!a!a!l!|l") }) else { return Some(Owned::NULL) };
+    let arrays = || arguments.arrays.into_iter().enumerate().filter_map(|(set, array)| Some((set, array?)));
+
+    let mut sets = Sets::default();
+    for (set, array) in arrays() {
+        array.for_each(|_, entry| descriptor(entry).into_iter().for_each(|number| sets.insert(set, number)));
+    }
+    sets.highest()?;
+
+    let count = match sets.select(arguments.seconds, arguments.microseconds) {
+        Ok(count) => count,
+        Err(error) => {
+            // SAFETY: the extension's globals start with what `socket_last_error()` gives.
+            module::globals(Socket::EXTENSION).inspect(|globals| unsafe { globals.cast::<c_int>().write(error.0) });
+            warn_of_failure(error, "");
+            return Some(false.into());
+        }
+    };
+    for (set, array) in arrays() {
+        if let Some((ready, _)) = array.filter(|entry| descriptor(entry).is_some_and(|it| sets.contains(set, it))) {
+            array.assign(ready);
+        }
+    }
+    Some(count.into())
+}
