@@ -81,6 +81,20 @@ final class SignalHandle extends PollHandle implements Io\Poll\Handle
     {
     }
 
+    /**
+     * Adds a signal, which takes no descriptor. One that it has is taken back from a later pcntl_signal().
+     *
+     * @throws ValueError If the constructor would refuse it.
+     */
+    public function addSignal(int $signal): void
+    {
+    }
+
+    /** Takes a signal out, even the last. Those that have come stay in getDelivered(). */
+    public function removeSignal(int $signal): void
+    {
+    }
+
     /** @return list<int> Each once, in the order first given. */
     public function getSignals(): array
     {

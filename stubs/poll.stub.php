@@ -128,6 +128,11 @@ final class PollWatcher
     {
     }
 
+    /** Whether it has ended because its handle was closed, or the system refused to watch it. */
+    public function isLost(): bool
+    {
+    }
+
     /**
      * Changes the events and, if $data is passed (null too), the data. A refusal changes neither.
      *

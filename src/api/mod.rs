@@ -7,6 +7,7 @@ mod duration;
 mod exception;
 pub mod handles;
 mod io_poll;
+mod loops;
 mod rfc;
 
 use std::ffi::CStr;
@@ -26,4 +27,5 @@ pub fn declare(module: &Startup) {
     duration::declare();
     handles::declare(io_poll::declare());
     rfc::declare(module);
+    loops::declare();
 }

@@ -46,6 +46,16 @@ impl Watcher {
             .is_some_and(|place| !registry::with(place.context, |registry| registry.retire_if_closed(place.slot)))
     }
 
+    /// Whether it has ended because its handle closed, or the system refused it.
+    pub fn is_lost(&self) -> bool {
+        !self.is_active()
+            && match self.status.get() {
+                Status::Retiring | Status::Retired => true,
+                Status::Fired => self.is_refused.get(),
+                _ => false,
+            }
+    }
+
     /// Without `data`, the data is kept. A refusal changes nothing.
     #[inline]
     pub fn modify(&self, events: Events, data: Option<&Value>) -> Result<(), Failure> {

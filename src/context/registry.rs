@@ -365,6 +365,7 @@ impl Registry {
                 watcher.triggered.set(report.events - Events::LOST);
                 if report.disarmed && (retires_one_shot || report.events.contains(Events::LOST)) {
                     watcher.status.set(Status::Fired);
+                    watcher.is_refused.set(report.events.contains(Events::LOST));
                     list.push(entry.watcher.take());
                     finished.push(report.token.slot);
                 } else {

@@ -32,6 +32,8 @@ pub struct Watcher {
     pub(super) status: Cell<Status>,
     pub(super) triggered: Cell<Events>,
     pub(super) watched: Cell<Events>,
+    /// Its last report was the system's refusal.
+    pub(super) is_refused: Cell<bool>,
     pub(super) clears_triggered: Cell<bool>,
 }
 

@@ -18,6 +18,7 @@ mod router;
 mod shared;
 mod slots;
 mod source;
+mod timer_queue;
 mod timers;
 mod wait;
 
@@ -30,6 +31,7 @@ use self::router::{Router, borrowed_descriptor};
 use self::shared::Shared;
 use self::slots::{Polled, Slots, State};
 pub use self::source::{Inspection, Source, Target};
+pub use self::timer_queue::TimerQueue;
 use self::timers::Timers;
 pub use self::wait::Report;
 use crate::backend::{self, Backend, Descriptor, Event, Kind, Probe, Token};

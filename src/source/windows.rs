@@ -35,7 +35,15 @@ pub mod signal {
             match self {}
         }
 
-        pub fn numbers(&self) -> &[i32] {
+        pub fn numbers(&self) -> Vec<i32> {
+            match *self {}
+        }
+
+        pub fn add(&self, _signal: i32) -> Result<()> {
+            match *self {}
+        }
+
+        pub fn remove(&self, _signal: i32) {
             match *self {}
         }
 

@@ -80,6 +80,12 @@ impl<'a> Call<'a> {
     }
 
     #[inline]
+    pub fn float(self, index: u32) -> Result<f64, Thrown> {
+        // SAFETY: the specifier writes a double.
+        self.value(index).as_float().map_or_else(|| unsafe { self.parse(index, c"d") }, Ok)
+    }
+
+    #[inline]
     pub fn nullable_int(self, index: u32) -> Result<Option<i64>, Thrown> {
         if self.value(index).is_null() { Ok(None) } else { self.int_in_union(index, "?int").map(Some) }
     }

@@ -8,6 +8,8 @@ const NO_POSSIBLE_ROOT: u32 = 0xffff_fc10;
 pub(super) const GC_POSITION: u32 = 0x3fff_fc00;
 /// All set for a suspect, and all clear for garbage.
 pub(super) const GC_COLOUR: u32 = 0xc000_0000;
+/// `IS_OBJ_WEAKLY_REFERENCED`.
+pub(super) const WEAKLY_REFERENCED: u32 = 1 << 7;
 
 /// Gives up a reference, as `zval_ptr_dtor` does. Can run PHP code.
 ///

@@ -23,9 +23,11 @@ impl Type {
     pub const UNDECLARED: Self = Self::builtin(0);
     pub const ARRAY: Self = Self::builtin(1 << sys::IS_ARRAY);
     pub const BOOL: Self = Self::builtin(sys::MAY_BE_BOOL);
+    pub const FLOAT: Self = Self::builtin(1 << sys::IS_DOUBLE);
     pub const INT: Self = Self::builtin(1 << sys::IS_LONG);
     pub const MIXED: Self = Self::builtin(sys::MAY_BE_ANY);
     pub const NULL: Self = Self::builtin(1 << sys::IS_NULL);
+    pub const OBJECT: Self = Self::builtin(1 << sys::IS_OBJECT);
     pub const STRING: Self = Self::builtin(1 << sys::IS_STRING);
     pub const VOID: Self = Self::builtin(1 << sys::IS_VOID);
 

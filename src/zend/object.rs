@@ -37,6 +37,17 @@ impl Object {
         self.as_ptr().addr()
     }
 
+    pub fn references(&self) -> u32 {
+        // SAFETY: the object is alive.
+        unsafe { (*self.0.get()).refcount }
+    }
+
+    /// Whether a `WeakReference` or a `WeakMap` has it.
+    pub fn is_weakly_referenced(&self) -> bool {
+        // SAFETY: the object is alive.
+        unsafe { (*self.0.get()).u.type_info & counted::WEAKLY_REFERENCED != 0 }
+    }
+
     /// The start of the struct that the object's extension has put it in.
     pub fn container(&self) -> *mut std::ffi::c_void {
         // SAFETY: a live object has handlers, which give its place in its allocation.

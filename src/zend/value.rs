@@ -85,6 +85,12 @@ impl Value {
     }
 
     #[inline]
+    pub fn as_float(&self) -> Option<f64> {
+        // SAFETY: the kind says what the payload is, and a float fills the room of an integer.
+        (self.kind() == sys::IS_DOUBLE).then(|| f64::from_bits(unsafe { self.payload.int } as u64))
+    }
+
+    #[inline]
     pub fn as_bool(&self) -> Option<bool> {
         matches!(self.kind(), sys::IS_TRUE | sys::IS_FALSE).then_some(self.kind() == sys::IS_TRUE)
     }

@@ -27,7 +27,7 @@ impl Handle for SignalHandle {
     const NAME: &CStr = c"SignalHandle";
     const DESCRIBE: Option<fn(&Self) -> Fields> = Some(|this| {
         let show = |numbers: Vec<_>| vec![("signals", List::of(numbers.into_iter().map(i64::from)))];
-        this.0.describe(|signals| signals.numbers().to_vec(), show)
+        this.0.describe(Signals::numbers, show)
     });
 
     fn members(class: ClassBuilder) -> ClassBuilder {
@@ -37,6 +37,8 @@ impl Handle for SignalHandle {
                 Type::BOOL,
                 c"false",
             ),
+            Method::new(c"addSignal", add_signal).required(c"signal", Type::INT).returns(Type::VOID),
+            Method::new(c"removeSignal", remove_signal).required(c"signal", Type::INT).returns(Type::VOID),
             Method::new(c"getSignals", get_signals).returns(Type::ARRAY),
             Method::new(c"getDelivered", get_delivered).returns(Type::ARRAY),
         ])
@@ -75,13 +77,29 @@ fn construct(call: Call) -> Result<(), Thrown> {
 fn watchable(value: &Value) -> Result<i32, (Class, String)> {
     let number =
         value.as_int().ok_or_else(|| (Class::type_error(), "must contain only values of type int".to_owned()))?;
-    let refuse = |why| (Class::value_error(), format!("must not contain {number}, which {why}"));
-    let signal = signal::watchable(number).map_err(refuse)?;
-    if is_for_timeouts(signal) { Err(refuse("PHP uses for max_execution_time")) } else { Ok(signal) }
+    watchable_number(number).map_err(|why| (Class::value_error(), format!("must not contain {number}, which {why}")))
+}
+
+fn watchable_number(number: i64) -> Result<i32, &'static str> {
+    let signal = signal::watchable(number)?;
+    if is_for_timeouts(signal) { Err("PHP uses for max_execution_time") } else { Ok(signal) }
+}
+
+fn add_signal(call: Call) -> Result<(), Thrown> {
+    let number = call.int(0)?;
+    let refuse = |why| call.argument_error(Class::value_error(), 0, &format!("must not be {number}, which {why}"));
+    let signal = watchable_number(number).map_err(refuse)?;
+    let added = signals(call)?.add(signal);
+    added.map_err(|error| cannot("watch the signal", error))
+}
+
+fn remove_signal(call: Call) -> Result<(), Thrown> {
+    let signal = call.int(0)?.try_into().unwrap_or(0);
+    signals(call).map(|signals| signals.remove(signal))
 }
 
 fn get_signals(call: Call) -> Result<Owned, Thrown> {
-    let numbers = signals(call)?.numbers().to_vec();
+    let numbers = signals(call)?.numbers();
     Ok(List::of(numbers.into_iter().map(i64::from)))
 }
 

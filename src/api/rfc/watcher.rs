@@ -16,6 +16,7 @@ pub fn declare() -> Class {
         Method::new(c"getData", |call| Ok(this(call).data())),
         Method::new(c"hasTriggered", has_triggered).required(c"events", Type::INT).returns(Type::BOOL),
         Method::new(c"isActive", |call| Ok(this(call).is_active())).returns(Type::BOOL),
+        Method::new(c"isLost", |call| Ok(this(call).is_lost())).returns(Type::BOOL),
         Method::new(c"modify", modify)
             .required(c"events", Type::INT)
             .optional(c"data", Type::UNDECLARED, c"null")

@@ -13,7 +13,7 @@ pub struct Inbox {
     pipe: Pipe,
     waiting: [AtomicU16; HIGHEST as usize + 1],
     /// Each signal's part of the pipe, so that a storm of one leaves room for the others.
-    share: u16,
+    share: AtomicU16,
     /// The earlier handler is not to get the signals that this takes.
     pub is_exclusive: bool,
     lineage: Lineage,
@@ -25,11 +25,15 @@ impl Inbox {
         Ok(Self {
             pipe: Pipe::new()?,
             waiting: [const { AtomicU16::new(0) }; HIGHEST as usize + 1],
-            share: (Pipe::LEAST_CAPACITY / signals.max(1)) as u16,
+            share: AtomicU16::new(share(signals)),
             is_exclusive,
             lineage: Lineage::current(),
             process: std::process::id(),
         })
+    }
+
+    pub fn divide_among(&self, signals: usize) {
+        self.share.store(share(signals), SeqCst);
     }
 
     pub fn descriptor(&self) -> Descriptor {
@@ -46,8 +50,8 @@ impl Inbox {
         if process != self.process || self.is_inherited() {
             return false;
         }
-        let waiting = &self.waiting[signal as usize];
-        let has_room = waiting.fetch_update(SeqCst, SeqCst, |count| (count < self.share).then_some(count + 1)).is_ok();
+        let (waiting, share) = (&self.waiting[signal as usize], self.share.load(SeqCst));
+        let has_room = waiting.fetch_update(SeqCst, SeqCst, |count| (count < share).then_some(count + 1)).is_ok();
         if has_room && !self.pipe.put(signal as u8) {
             waiting.fetch_sub(1, SeqCst);
         }
@@ -61,4 +65,8 @@ impl Inbox {
         signals.retain(|&signal| self.waiting.get(usize::from(signal)).is_some_and(uncount));
         signals.into_iter().map(c_int::from).collect()
     }
+}
+
+fn share(signals: usize) -> u16 {
+    (Pipe::LEAST_CAPACITY / signals.max(1)) as u16
 }

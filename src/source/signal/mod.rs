@@ -46,9 +46,13 @@ pub fn watchable(number: i64) -> std::result::Result<c_int, &'static str> {
     }
 }
 
+fn checked(signal: c_int) -> Result<c_int> {
+    watchable(signal.into()).map_err(|why| Error::explained(Code::Invalid, format!("{signal} {why}")))
+}
+
 /// A set of signals. They are caught while it is watched, and wait in it until they are drained.
 pub struct Signals {
-    numbers: Vec<c_int>,
+    numbers: RefCell<Vec<c_int>>,
     see_through: SeeThrough,
     /// `None` in a forked child that could not get one of its own.
     inbox: RefCell<Option<Arc<Inbox>>>,
@@ -63,11 +67,11 @@ impl Signals {
         let mut numbers = Vec::new();
         for &signal in requested {
             if !numbers.contains(&signal) {
-                let refusal = |why| Error::explained(Code::Invalid, format!("{signal} {why}"));
-                numbers.push(watchable(signal.into()).map_err(refusal)?);
+                numbers.push(checked(signal)?);
             }
         }
         let inbox = RefCell::new(Some(Arc::new(Inbox::new(numbers.len(), false)?)));
+        let numbers = RefCell::new(numbers);
         Ok(Self { numbers, see_through, inbox, is_exclusive: false, seats: RefCell::default(), sources: Cell::new(0) })
     }
 
@@ -78,8 +82,53 @@ impl Signals {
     }
 
     /// Each once, in the order first given.
-    pub fn numbers(&self) -> &[c_int] {
-        &self.numbers
+    pub fn numbers(&self) -> Vec<c_int> {
+        self.numbers.borrow().clone()
+    }
+
+    /// Adds a signal, if it is new. While the set is watched, our handler goes in front of any other. It takes no
+    /// descriptor, so a forked child catches the signal once it has an inbox of its own.
+    pub fn add(&self, signal: c_int) -> Result<()> {
+        let is_new = !self.numbers.borrow().contains(&checked(signal)?);
+        if is_new {
+            self.numbers.borrow_mut().push(signal);
+            self.divide_inbox();
+        }
+        if self.sources.get() == 0 {
+            return Ok(());
+        }
+        let installed = routes::write(|writer| {
+            if is_new {
+                let seat = writer.take_seat(signal);
+                self.seats.borrow_mut().push(seat);
+                writer.seat(signal, seat, self.inbox.borrow().as_ref());
+            }
+            handler::install(writer, signal, self.see_through)
+        });
+        if installed.is_err() && is_new {
+            self.remove(signal);
+        }
+        Ok(installed?)
+    }
+
+    /// Takes a signal out. Those that have come stay to be drained.
+    pub fn remove(&self, signal: c_int) {
+        let Some(position) = self.numbers.borrow().iter().position(|&number| number == signal) else { return };
+        self.numbers.borrow_mut().remove(position);
+        self.divide_inbox();
+        if self.sources.get() > 0 {
+            routes::write(|writer| {
+                leave(writer, signal, self.seats.borrow_mut().remove(position));
+                // A loop has just put back a pcntl handler, which would leave the other sets without the signal.
+                if writer.subscribers(signal) > 0 {
+                    let _ = handler::install(writer, signal, self.see_through);
+                }
+            });
+        }
+    }
+
+    fn divide_inbox(&self) {
+        self.inbox.borrow().iter().for_each(|inbox| inbox.divide_among(self.numbers.borrow().len()));
     }
 
     /// The signals that came since the last call, oldest first.
@@ -93,7 +142,7 @@ impl Signals {
         }
         // Closing first frees the descriptors that a process at its limit needs.
         self.set_inbox(None);
-        let inbox = Arc::new(Inbox::new(self.numbers.len(), self.is_exclusive)?);
+        let inbox = Arc::new(Inbox::new(self.numbers.borrow().len(), self.is_exclusive)?);
         self.set_inbox(Some(&inbox));
         Ok(inbox)
     }
@@ -101,6 +150,7 @@ impl Signals {
     fn set_inbox(&self, inbox: Option<&Arc<Inbox>>) {
         routes::write(|writer| {
             self.numbers
+                .borrow()
                 .iter()
                 .zip(&*self.seats.borrow())
                 .for_each(|(&signal, &seat)| writer.seat(signal, seat, inbox));
@@ -115,14 +165,17 @@ impl Watchable for Signals {
     fn source(self: Rc<Self>) -> Result<(Target, SignalSource)> {
         let inbox = self.own_inbox()?;
         if self.sources.replace(self.sources.get() + 1) == 0 {
-            self.seats
-                .replace(routes::write(|writer| self.numbers.iter().map(|&signal| writer.take_seat(signal)).collect()));
+            self.seats.replace(routes::write(|writer| {
+                self.numbers.borrow().iter().map(|&signal| writer.take_seat(signal)).collect()
+            }));
             self.set_inbox(Some(&inbox));
         }
         // If a signal is refused, dropping this takes the others back.
         let source = SignalSource(self);
         let Signals { numbers, see_through, .. } = &*source.0;
-        routes::write(|writer| numbers.iter().try_for_each(|&signal| handler::install(writer, signal, *see_through)))?;
+        routes::write(|writer| {
+            numbers.borrow().iter().try_for_each(|&signal| handler::install(writer, signal, *see_through))
+        })?;
         Ok((Target::Pollable(inbox.descriptor()), source))
     }
 }
@@ -142,12 +195,16 @@ impl Drop for SignalSource {
             return;
         }
         routes::write(|writer| {
-            for (&signal, seat) in signals.numbers.iter().zip(signals.seats.take()) {
-                if writer.subscribers(signal) == 1 {
-                    handler::uninstall(writer, signal);
-                }
-                writer.leave(signal, seat);
+            for (&signal, seat) in signals.numbers.borrow().iter().zip(signals.seats.take()) {
+                leave(writer, signal, seat);
             }
         });
     }
+}
+
+fn leave(writer: &mut routes::Writer, signal: c_int, seat: usize) {
+    if writer.subscribers(signal) == 1 {
+        handler::uninstall(writer, signal);
+    }
+    writer.leave(signal, seat);
 }
