@@ -20,8 +20,7 @@ impl<S: Source> Reactor<S> {
         if slot.own_descriptor().is_none() {
             return Ok(());
         }
-        // Only the kernel can report an edge-triggered descriptor afresh.
-        if !slot.state.contains(State::DEFERS) || interest.contains(Events::EDGE) {
+        if !slot.may_defer() {
             return self.install(index).inspect_err(|_| self.slots[index].wanted = before);
         }
         self.router.note_change(index, &mut slot.state);
@@ -32,25 +31,9 @@ impl<S: Source> Reactor<S> {
     #[inline]
     pub(super) fn install_planned(&mut self) {
         for position in 0..self.router.to_install.len() {
-            let index = self.router.to_install[position];
-            if self.install(index).is_err() && !self.keep_in_probe(index) {
-                self.lose(index);
-            }
+            self.install_late(self.router.to_install[position]);
         }
         self.router.to_install.clear();
-    }
-
-    /// The regular had a place in the backend, so it must not be lost for want of one. False for any other.
-    #[cold]
-    fn keep_in_probe(&mut self, index: u32) -> bool {
-        let token = self.slots.token(index);
-        let slot = &mut self.slots[index];
-        let is_regular = self.router.regular.was(token) && slot.installed.is_empty();
-        let Some(descriptor) = slot.installable().filter(|_| is_regular) else { return false };
-        self.router.probe.push(descriptor, token, self.router.for_kernel(slot.wanted));
-        self.router.note_change(index, &mut slot.state);
-        self.router.regular.keep(token);
-        true
     }
 
     fn install(&mut self, index: u32) -> io::Result<()> {
@@ -84,18 +67,6 @@ impl<S: Source> Reactor<S> {
     fn install_late(&mut self, index: u32) {
         if self.install(index).is_err() {
             self.lose(index);
-        }
-    }
-
-    /// Makes a registration the regular, if the probe can serve it.
-    #[cold]
-    pub(super) fn move_to_probe(&mut self, token: Token) {
-        let Some(index) = self.slots.resolve(token).filter(|_| self.router.changes_are_calls) else { return };
-        let slot = &self.slots[index];
-        if slot.installable().is_some() && slot.state.contains(State::DEFERS) && !slot.wanted.contains(Events::EDGE) {
-            self.uninstall(index);
-            self.router.note_change(index, &mut self.slots[index].state);
-            self.router.regular.keep(token);
         }
     }
 

@@ -22,8 +22,7 @@ impl<S: Source> Reactor<S> {
         for from in count..self.slots.indices().end {
             let slot = &self.slots[from];
             // Telling the kernel of a new token would repeat an edge, or name a descriptor that may have closed.
-            let is_fixed = slot.installed.contains(Events::EDGE)
-                || (!slot.installed.is_empty() && !slot.state.contains(State::DEFERS));
+            let is_fixed = !slot.installed.is_empty() && (!slot.may_defer() || slot.installed.contains(Events::EDGE));
             if slot.occupant.is_some()
                 && !is_fixed
                 && let Some(to) = gaps.find(|&index| self.slots[index].occupant.is_none())

@@ -23,7 +23,6 @@ impl<S: Source> Reactor<S> {
         self.fetched.clear();
         let has_extras = !self.router.borrowed.is_empty() || !self.listing.is_empty();
         let uses_probe = has_extras || !self.router.probe.is_empty();
-        let entries = self.router.probe.len();
         let probed = if uses_probe {
             self.fetch_with_probe(timeout, needs_backend, has_extras)?
         } else {
@@ -31,12 +30,6 @@ impl<S: Source> Reactor<S> {
         };
         self.router.note_pass(self.fetched.len(), self.slots.with_descriptors().len(), self.installed);
         self.note_fetched(probed);
-        if uses_probe {
-            let (from_probe, from_backend) = self.fetched.split_at(probed);
-            if let Some(token) = self.router.regular.note_pass(entries, from_probe, from_backend) {
-                self.move_to_probe(token);
-            }
-        }
         Ok(())
     }
 

@@ -13,7 +13,6 @@ mod compact;
 mod descriptors;
 mod doorbell;
 mod fetch;
-mod regular;
 mod router;
 mod shared;
 mod slots;

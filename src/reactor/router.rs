@@ -5,7 +5,6 @@
 //! - Borrowed descriptors, always: the backend would not notice when one is replaced.
 //! - New interest, for one pass *on trial*. Write interest, and a connection that serves one
 //!   request, are mostly gone by the next.
-//! - The [`Regular`], whose trial goes on for as long as that saves calls.
 //! - Every descriptor while the reactor is *crowded*, with at least half of them ready pass after
 //!   pass: poll(2) spends less on a descriptor than epoll does on an event.
 //!
@@ -13,7 +12,6 @@
 
 use std::collections::BTreeSet;
 
-use super::regular::Regular;
 use super::slots::{Polled, Slots, State};
 use super::source::Source;
 use crate::backend::{Descriptor, Kind, Probe};
@@ -34,8 +32,7 @@ pub struct Router {
     /// Slots whose change is to be installed before this pass.
     pub to_install: Vec<u32>,
     pub borrowed: BTreeSet<u32>,
-    pub regular: Regular,
-    pub changes_are_calls: bool,
+    changes_are_calls: bool,
     unsupported: Events,
     /// How many passes in a row have found at least half of the descriptors ready.
     busy_passes: u8,
@@ -43,19 +40,9 @@ pub struct Router {
 
 impl Router {
     pub fn new(kind: Kind, changes_are_calls: bool, probe: Probe) -> Self {
-        let (changed, is_out_of_order, to_install, borrowed, regular) = Default::default();
+        let (changed, is_out_of_order, to_install, borrowed) = Default::default();
         let unsupported = if kind.supports_read_hangup() { Events::ONESHOT } else { Events::ONESHOT | Events::RDHUP };
-        Self {
-            probe,
-            changed,
-            is_out_of_order,
-            to_install,
-            borrowed,
-            regular,
-            changes_are_calls,
-            unsupported,
-            busy_passes: 0,
-        }
+        Self { probe, changed, is_out_of_order, to_install, borrowed, changes_are_calls, unsupported, busy_passes: 0 }
     }
 
     /// A wanted interest in the terms that a backend takes.
@@ -112,7 +99,7 @@ impl Router {
         for &index in slots.with_descriptors() {
             let slot = &slots[index];
             let Some(descriptor) = slot.installable().filter(|_| !slot.wanted.is_empty()) else { continue };
-            if !slot.state.contains(State::DEFERS) || slot.wanted.contains(Events::EDGE) {
+            if !slot.may_defer() {
                 return false;
             }
             self.probe.push(descriptor, slots.token(index), slot.wanted);
@@ -154,7 +141,7 @@ impl Router {
                 let interest = self.for_kernel(slot.wanted);
                 if let Some(descriptor) = slot.installable().filter(|_| interest != slot.installed) {
                     let may_be_brief = interest.contains(slot.installed) && !(is_burst && slot.installed.is_empty());
-                    if trials && may_be_brief && (!slot.state.contains(State::TRIED) || self.regular.is(token)) {
+                    if trials && may_be_brief && !slot.state.contains(State::TRIED) {
                         slot.state |= State::TRIED;
                         self.probe.push(descriptor, token, interest);
                         return true;

@@ -98,6 +98,13 @@ impl<S> Slot<S> {
         if let Polled::Own(descriptor) = self.polled() { Some(descriptor) } else { None }
     }
 
+    /// True if the backend may hear of it late or never. It must hear at once of a descriptor that may close
+    /// unannounced, and only it can report an edge.
+    #[inline]
+    pub fn may_defer(&self) -> bool {
+        self.state.contains(State::DEFERS) && !self.wanted.contains(Events::EDGE)
+    }
+
     /// Its own descriptor, if the kernel has anything to say about it.
     #[inline]
     pub fn installable(&self) -> Option<Descriptor> {
