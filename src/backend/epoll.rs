@@ -34,7 +34,7 @@ pub struct Epoll {
     watched: usize,
     /// Has room for every watched descriptor, so that one call fetches all that is ready.
     buffer: Vec<libc::epoll_event>,
-    /// Cleared once the kernel or a seccomp profile has refused epoll_pwait2.
+    /// Cleared once epoll_pwait2 has failed. An old kernel, a sandbox or an emulator may refuse it with any error.
     has_pwait2: bool,
 }
 
@@ -71,9 +71,7 @@ impl Epoll {
             let count =
                 unsafe { libc::syscall(libc::SYS_epoll_pwait2, self.raw(), buffer, room, &timeout, no_mask, 0usize) };
             match check(count as libc::c_int) {
-                Err(error) if matches!(error.raw_os_error(), Some(libc::ENOSYS | libc::EPERM)) => {
-                    self.has_pwait2 = false
-                }
+                Err(error) if error.kind() != io::ErrorKind::Interrupted => self.has_pwait2 = false,
                 result => return result,
             }
         }

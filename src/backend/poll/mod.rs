@@ -81,15 +81,17 @@ impl ListCall for PollCall {
 #[inline]
 fn system_call(entries: &mut [libc::pollfd], timeout: Option<Duration>) -> io::Result<usize> {
     let (count, entries) = (entries.len() as libc::nfds_t, entries.as_mut_ptr());
-    let result = match timeout {
-        #[cfg(any(target_os = "linux", target_os = "android"))]
-        Some(timeout) if timeout.subsec_nanos() % 1_000_000 != 0 => {
-            // SAFETY: `entries` has `count` entries, and the timeout outlives the call.
-            unsafe { libc::ppoll(entries, count, &super::timespec(timeout), std::ptr::null()) }
+    #[cfg(any(target_os = "linux", target_os = "android"))]
+    if let Some(timeout) = timeout.filter(|timeout| timeout.subsec_nanos() % 1_000_000 != 0) {
+        // SAFETY: `entries` has `count` entries, and the timeout outlives the call.
+        match check(unsafe { libc::ppoll(entries, count, &super::timespec(timeout), std::ptr::null()) }) {
+            // A sandbox may refuse it with any error. A true one comes again below.
+            Err(error) if error.kind() != io::ErrorKind::Interrupted => {}
+            result => return result.map(|answered| answered as usize),
         }
-        // SAFETY: `entries` has `count` entries.
-        _ => unsafe { libc::poll(entries, count, milliseconds(timeout)) },
-    };
+    }
+    // SAFETY: `entries` has `count` entries.
+    let result = unsafe { libc::poll(entries, count, milliseconds(timeout)) };
     check(result).map(|answered| answered as usize).map_err(|error| match error.raw_os_error() {
         Some(libc::EINVAL) => io::Error::new(error.kind(), "there are more watchers than `ulimit -n`; raise it"),
         _ => error,
