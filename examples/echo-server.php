@@ -33,18 +33,13 @@ stream_set_blocking($listener, false);
 $context = new PollContext();
 $acceptor = $context->add(new StreamPollHandle($listener), POLL_EVENT_READ);
 
-$accept = static function () use ($context, $listener, $acceptor, $idleMilliseconds): void {
-    for ($count = 0; $client = @stream_socket_accept($listener, 0); $count++) {
+$accept = static function () use ($context, $listener, $idleMilliseconds): void {
+    while ($client = @stream_socket_accept($listener, 0)) {
         stream_set_blocking($client, false);
         stream_set_read_buffer($client, 0);
         // Periodic, because a single timer that comes in one batch with its client's data could not be restarted.
         $idle = $context->add(new TimerHandle($idleMilliseconds, periodic: true), POLL_EVENT_READ, $client);
         $context->add(new StreamPollHandle($client), POLL_EVENT_READ, [$idle, '']);
-    }
-    if ($count === 0) {
-        // Out of descriptors, most likely. The listener stays readable, so rest it rather than spin.
-        $acceptor->modifyEvents(0);
-        $context->add(new TimerHandle(100), POLL_EVENT_READ);
     }
 };
 
@@ -79,8 +74,6 @@ while (true) {
             $accept();
         } elseif ($watcher->getHandle() instanceof StreamPollHandle) {
             $serve($watcher);
-        } elseif ($watcher->getData() === null) {
-            $acceptor->modifyEvents(POLL_EVENT_READ);
         } elseif ($watcher->hasTriggered(POLL_EVENT_READ)) {
             // Timers are listed last. This one was neither restarted nor removed earlier in the batch.
             $drop($watcher);

@@ -25,6 +25,8 @@ impl Extension for Poll {
         #[cfg(unix)]
         crate::source::prepare_for_forks();
         patch::start(module, context::notices::STREAM_LISTENER, handles::SOCKET_LISTENER);
+        #[cfg(unix)]
+        patch::accept::start(module, context::accepts::LISTENER);
         api::declare(module);
     }
 

@@ -33,7 +33,6 @@ final class GracefulServer implements \Countable
     public function __construct(
         private readonly ServerInterface $socket,
         callable $application,
-        private readonly int $maxConnections,
         float $idleTimeout,
     ) {
         // Before listen(), so that a connection is marked busy before its request is parsed.
@@ -55,7 +54,7 @@ final class GracefulServer implements \Countable
                 $connection->end();
             }
         });
-        $this->admit();
+        $this->finishIfDrained();
     }
 
     public function count(): int
@@ -80,15 +79,12 @@ final class GracefulServer implements \Countable
         });
         $connection->on('close', function () use ($client): void {
             unset($this->connections[$client], $this->lastActive[$client], $this->busy[$client]);
-            $this->admit();
+            $this->finishIfDrained();
         });
-        $this->admit();
     }
 
-    /** Out of descriptors, accepting would fail in a busy loop: let further clients wait in the backlog. */
-    private function admit(): void
+    private function finishIfDrained(): void
     {
-        count($this->connections) < $this->maxConnections ? $this->socket->resume() : $this->socket->pause();
         if ($this->onDrained && !$this->connections) {
             ($this->onDrained)();
         }

@@ -43,10 +43,8 @@ $application = static function (ServerRequestInterface $request) use ($loop): Re
     return Response::plaintext("Hello\n");
 };
 
-// Some descriptors stay free for the application, and for PHP to load classes with.
-$maxConnections = ((int) posix_getrlimit()['soft openfiles'] ?: PHP_INT_MAX) - 64;
 $socket = new SocketServer("tcp://{$options['listen']}", ['tcp' => ['backlog' => 4096]]);
-$server = new GracefulServer($socket, $application, $maxConnections, $idleTimeout);
+$server = new GracefulServer($socket, $application, $idleTimeout);
 
 $status = 0;
 $stop = static function () use ($loop, $server, $deadline, &$status): void {
@@ -61,6 +59,6 @@ $stop = static function () use ($loop, $server, $deadline, &$status): void {
 $loop->addSignal(SignalHandle::SIGTERM, $stop);
 $loop->addSignal(SignalHandle::SIGINT, $stop);
 
-echo "Listening on {$socket->getAddress()} for up to $maxConnections connections, with " . $loop::class . "\n";
+echo "Listening on {$socket->getAddress()} with " . $loop::class . "\n";
 $loop->run();
 exit($status);

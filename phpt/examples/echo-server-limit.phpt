@@ -26,6 +26,7 @@ foreach ($clients as $number => $client) {
 }
 say('answered', $answered);
 ?>
---EXPECT--
+--EXPECTF--
 answered: 40
 the server still runs: true
+poll: process %d is near its limit of 20 open files, so new clients wait. %s

@@ -6,6 +6,7 @@ use std::ptr;
 use std::time::Duration;
 
 use rustix::event::epoll;
+use rustix::time::{Itimerspec, TimerfdClockId, TimerfdFlags, TimerfdTimerFlags, timerfd_create, timerfd_settime};
 
 use super::{Backend, Descriptor, Event, Kind, Token, above_stdio, check, milliseconds, timespec};
 use crate::event::Events;
@@ -19,6 +20,10 @@ const FLAGS: [(Events, libc::c_int); 6] = [
     (Events::EDGE, libc::EPOLLET),
 ];
 
+fn flags_of(interest: Events) -> u32 {
+    FLAGS.iter().filter(|(event, _)| interest.contains(*event)).fold(0, |all, (_, flag)| all | *flag as u32)
+}
+
 #[inline]
 fn events_of(flags: u32) -> Events {
     #[inline(never)]
@@ -31,6 +36,8 @@ fn events_of(flags: u32) -> Events {
 pub struct Epoll {
     /// `None` only after a failed `reset`.
     instance: Option<OwnedFd>,
+    /// A timerfd, from the first `set_alarm` on.
+    alarm: Option<OwnedFd>,
     watched: usize,
     /// Has room for every watched descriptor, so that one call fetches all that is ready.
     buffer: Vec<libc::epoll_event>,
@@ -40,7 +47,7 @@ pub struct Epoll {
 
 impl Epoll {
     pub fn new() -> io::Result<Self> {
-        let mut epoll = Self { instance: None, watched: 0, buffer: Vec::new(), has_pwait2: true };
+        let mut epoll = Self { instance: None, alarm: None, watched: 0, buffer: Vec::new(), has_pwait2: true };
         epoll.reset()?;
         Ok(epoll)
     }
@@ -49,9 +56,8 @@ impl Epoll {
         self.instance.as_ref().map_or(-1, AsRawFd::as_raw_fd)
     }
 
-    fn control(&self, operation: libc::c_int, descriptor: Descriptor, token: u64, interest: Events) -> io::Result<()> {
-        let asked = FLAGS.iter().filter(|(event, _)| interest.contains(*event));
-        let mut event = libc::epoll_event { events: asked.fold(0, |all, (_, flag)| all | *flag as u32), u64: token };
+    fn control(&self, operation: libc::c_int, descriptor: Descriptor, token: u64, flags: u32) -> io::Result<()> {
+        let mut event = libc::epoll_event { events: flags, u64: token };
         // SAFETY: `event` outlives the call.
         check(unsafe { libc::epoll_ctl(self.raw(), operation, descriptor, &mut event) }).map(drop)
     }
@@ -86,7 +92,7 @@ impl Backend for Epoll {
     }
 
     fn add(&mut self, descriptor: Descriptor, token: Token, interest: Events) -> io::Result<()> {
-        match self.control(libc::EPOLL_CTL_ADD, descriptor, token.to_bits(), interest) {
+        match self.control(libc::EPOLL_CTL_ADD, descriptor, token.to_bits(), flags_of(interest)) {
             Err(error) if error.raw_os_error() == Some(libc::EPERM) => return Err(io::ErrorKind::Unsupported.into()),
             // Left by a descriptor that was closed unannounced and then restored from a duplicate.
             Err(error) if error.raw_os_error() == Some(libc::EEXIST) => self.modify(descriptor, token, interest)?,
@@ -96,13 +102,38 @@ impl Backend for Epoll {
         Ok(())
     }
 
+    fn has_exclusive_wake_ups(&self) -> bool {
+        true
+    }
+
+    fn add_exclusive(&mut self, descriptor: Descriptor, token: Token) -> io::Result<()> {
+        self.control(libc::EPOLL_CTL_ADD, descriptor, token.to_bits(), (libc::EPOLLIN | libc::EPOLLEXCLUSIVE) as u32)?;
+        self.watched += 1;
+        Ok(())
+    }
+
+    fn set_alarm(&mut self, delay: Duration) -> io::Result<()> {
+        if self.alarm.is_none() {
+            let alarm = above_stdio(timerfd_create(TimerfdClockId::Monotonic, TimerfdFlags::CLOEXEC)?)?;
+            // Edge-triggered, so that it need not be read.
+            self.add(alarm.as_raw_fd(), Token::ALARM, Events::READ | Events::EDGE)?;
+            self.alarm = Some(alarm);
+        }
+        let it_value = delay.try_into().map_err(|_| io::ErrorKind::InvalidInput)?;
+        let setting = Itimerspec { it_interval: Default::default(), it_value };
+        self.alarm
+            .iter()
+            .try_for_each(|alarm| timerfd_settime(alarm, TimerfdTimerFlags::empty(), &setting).map(drop))?;
+        Ok(())
+    }
+
     fn modify(&mut self, descriptor: Descriptor, token: Token, interest: Events) -> io::Result<()> {
-        self.control(libc::EPOLL_CTL_MOD, descriptor, token.to_bits(), interest)
+        self.control(libc::EPOLL_CTL_MOD, descriptor, token.to_bits(), flags_of(interest))
     }
 
     fn remove(&mut self, descriptor: Descriptor) -> io::Result<()> {
         self.watched = self.watched.saturating_sub(1);
-        self.control(libc::EPOLL_CTL_DEL, descriptor, 0, Events::empty())
+        self.control(libc::EPOLL_CTL_DEL, descriptor, 0, 0)
     }
 
     fn wait(&mut self, ready: &mut Vec<Event>, timeout: Option<Duration>) -> io::Result<()> {
@@ -118,7 +149,7 @@ impl Backend for Epoll {
 
     fn reset(&mut self) -> io::Result<()> {
         // Closing first frees the descriptor that a process at its limit needs.
-        self.instance = None;
+        (self.instance, self.alarm) = (None, None);
         self.watched = 0;
         self.instance = Some(above_stdio(epoll::create(epoll::CreateFlags::CLOEXEC)?)?);
         Ok(())

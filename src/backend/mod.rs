@@ -15,6 +15,7 @@ mod file;
 #[cfg(unix)]
 pub mod kqueue;
 pub mod list;
+pub mod listener;
 mod open_file;
 #[cfg(unix)]
 pub mod poll;
@@ -52,6 +53,9 @@ pub struct Token {
 }
 
 impl Token {
+    /// That of the event which a backend's alarm causes.
+    pub const ALARM: Self = Self { slot: u32::MAX - 3, generation: 0 };
+
     pub fn to_bits(self) -> u64 {
         u64::from(self.generation) << 32 | u64::from(self.slot)
     }
@@ -82,6 +86,22 @@ pub trait Backend {
     /// never blocks, as with `/dev/null`, and so cannot be polled.
     fn add_now(&mut self, descriptor: Descriptor, token: Token, interest: Events) -> io::Result<()> {
         self.add(descriptor, token, interest)
+    }
+
+    /// True if `add_exclusive` may work.
+    fn has_exclusive_wake_ups(&self) -> bool {
+        false
+    }
+
+    /// As `add` for reading, but of all the idle sets that have added the descriptor so, only the first is
+    /// woken. It cannot be modified.
+    fn add_exclusive(&mut self, _descriptor: Descriptor, _token: Token) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// Has a wait report [`Token::ALARM`] once, after this delay, in place of any earlier alarm.
+    fn set_alarm(&mut self, _delay: Duration) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 
     /// Replaces the interest, and reports present readiness afresh even if it is unchanged.

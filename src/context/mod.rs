@@ -5,6 +5,8 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(unix)]
+pub mod accepts;
 mod control;
 mod entry;
 mod failure;

@@ -85,6 +85,17 @@ pub fn with<R>(id: ContextId, work: impl FnOnce(&mut Registry) -> R) -> R {
     )
 }
 
+/// Asks each reactor that manages listeners, and returns the last answer.
+#[cfg(unix)]
+#[inline]
+pub(super) fn ask_for_listeners<R>(mut ask: impl FnMut(&mut Reactor<Entry>) -> Option<R>) -> Option<R> {
+    REGISTRIES.with(|registries| {
+        let mut registries = registries.borrow_mut();
+        let managing = registries.iter_mut().filter(|(_, registry)| registry.rules.manages_listeners);
+        managing.fold(None, |answer, (_, registry)| ask(&mut registry.reactor).or(answer))
+    })
+}
+
 /// Its watchers turn inactive, and wait in `zend::release`.
 pub fn close(id: ContextId) {
     with(id, Registry::retire_closed);

@@ -125,12 +125,14 @@ impl Layers {
 
 impl Source for Layers {
     fn inspect(&self, interest: Events) -> Inspection {
-        let is_buffered = self.streams.iter().any(|layer| inspect_buffers(layer.stream().buffers(), interest).readable);
+        let buffers = self.streams.iter().map(|layer| inspect_buffers(layer.stream().buffers(), interest));
+        let (is_buffered, wake_by) =
+            buffers.fold((false, None), |(any, wake_by), layer| (any || layer.readable, wake_by.or(layer.wake_by)));
         // The reader must hear of the loss, but only once: it may keep watching while it waits to reconnect.
         let is_lost = self.has_lost_descriptor();
         self.is_loss_reported.set(is_lost && self.is_loss_reported.get());
         let readable = is_buffered || (is_lost && !self.is_loss_reported.get());
-        Inspection { readable, again: true, ..Inspection::default() }
+        Inspection { readable, again: true, wake_by, lists: false }
     }
 
     fn arm(&self) -> Option<Moment> {

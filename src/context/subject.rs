@@ -103,9 +103,14 @@ impl AnySource {
 
 #[inline]
 pub(super) fn inspect_buffers(buffers: Buffers, interest: Events) -> Inspection {
-    let readable = buffers.has_bytes && !interest.contains(Events::EDGE);
-    // Removing a filter can fill the buffer without a read.
-    Inspection { readable, again: buffers.has_read_filters, ..Inspection::default() }
+    let is_level = !interest.contains(Events::EDGE);
+    Inspection {
+        readable: buffers.has_bytes && is_level,
+        // Removing a filter can fill the buffer without a read.
+        again: buffers.has_read_filters,
+        wake_by: buffers.rests_until.filter(|_| is_level),
+        lists: false,
+    }
 }
 
 impl Source for StreamAddress {

@@ -70,6 +70,7 @@ fn set_limit(replaced: &mut Replaced) {
         && replaced.call().value(0).to_int() == Some(libc::RLIMIT_NOFILE as i64)
     {
         UPPER_HALF.store(SETTLED, Relaxed);
+        backend::listener::forget_room();
     }
 }
 

@@ -1,5 +1,7 @@
 //! All that changes or peers into PHP and other extensions. docs/architecture.md lists what it assumes.
 
+#[cfg(unix)]
+pub mod accept;
 mod address_table;
 pub mod curl;
 #[cfg(unix)]
@@ -7,6 +9,7 @@ pub mod descriptor_limit;
 pub mod fast_read;
 mod function;
 mod object_hook;
+mod partial_line;
 pub mod pgsql;
 mod process;
 #[cfg(unix)]
@@ -24,6 +27,7 @@ use crate::zend::module::{RequestEnd, Startup};
 pub fn start(module: &Startup, streams: stream_hooks::Listener, sockets: socket::Listener) {
     stream_hooks::start(module, streams);
     fast_read::start(module);
+    partial_line::start(module);
     socket::start(module, sockets);
     curl::start(module);
     pgsql::start(module);
@@ -40,6 +44,7 @@ pub fn end_request(proof: &RequestEnd) {
     pgsql::end_request();
     stream_hooks::end_request();
     fast_read::end_request();
+    partial_line::end_request();
     #[cfg(unix)]
     process::end_request();
 }

@@ -34,6 +34,13 @@ impl<'a> Socket<'a> {
         object.class().is_from(Self::EXTENSION, c"Socket").then_some(Self(object))
     }
 
+    /// Sets what `socket_last_error()` gives.
+    #[cfg(unix)]
+    pub fn set_last_error(code: std::ffi::c_int) {
+        // SAFETY: the extension's globals start with that number.
+        crate::zend::module::globals(Self::EXTENSION).inspect(|globals| unsafe { globals.cast().write(code) });
+    }
+
     pub fn object(self) -> &'a Object {
         self.0
     }

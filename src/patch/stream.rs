@@ -3,7 +3,9 @@
 use std::ffi::{CStr, c_char};
 use std::ptr::NonNull;
 
+use super::partial_line;
 use crate::backend::Descriptor;
+use crate::reactor::Moment;
 use crate::zend::{Stream, sys};
 
 /// That of every TCP socket once ext-openssl is loaded, whether or not encryption is on.
@@ -12,8 +14,10 @@ pub(super) const OPENSSL_LABEL: &CStr = c"tcp_socket/ssl";
 /// What a stream holds that the kernel has handed over already.
 #[derive(Clone, Copy, Default)]
 pub struct Buffers {
-    /// A read would give bytes.
+    /// A read would give bytes, which are news.
     pub has_bytes: bool,
+    /// The buffer has a part of a line, which counts again from this moment.
+    pub rests_until: Option<Moment>,
     pub has_read_filters: bool,
 }
 
@@ -46,8 +50,11 @@ pub(super) unsafe fn buffers(stream: NonNull<sys::php_stream>, is_openssl: bool)
     // SAFETY: as the caller promises. Nothing changes the stream during the borrow.
     unsafe {
         let raw = stream.as_ref();
-        let has_bytes = raw.writepos > raw.readpos || (is_openssl && is_encrypted(stream) && cast_stand_in(stream).1);
-        Buffers { has_bytes, has_read_filters: !raw.readfilters.head.is_null() }
+        let is_buffered = raw.writepos > raw.readpos;
+        let rests_until = if is_buffered { partial_line::rest_end(raw) } else { None };
+        let has_bytes =
+            (is_buffered && rests_until.is_none()) || (is_openssl && is_encrypted(stream) && cast_stand_in(stream).1);
+        Buffers { has_bytes, rests_until, has_read_filters: !raw.readfilters.head.is_null() }
     }
 }
 

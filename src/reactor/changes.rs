@@ -6,7 +6,7 @@ use std::io;
 
 use super::slots::{Polled, State};
 use super::{Reactor, Source};
-use crate::backend::{Backend, Descriptor, Token};
+use crate::backend::{Backend, Descriptor};
 use crate::error::Result;
 use crate::event::Events;
 use crate::fork::Lineage;
@@ -15,16 +15,36 @@ impl<S: Source> Reactor<S> {
     /// Sets the wanted interest. A refusal changes nothing.
     #[inline(always)]
     pub(super) fn change(&mut self, index: u32, interest: Events) -> io::Result<()> {
+        let (interest, is_urgent) = match self.slots[index].polled() {
+            Polled::Own(_) => (interest, false),
+            Polled::Listener(descriptor) => self.plan_listener(descriptor, interest),
+            _ => {
+                self.slots[index].wanted = interest;
+                return Ok(());
+            }
+        };
         let slot = &mut self.slots[index];
         let before = std::mem::replace(&mut slot.wanted, interest);
-        if slot.own_descriptor().is_none() {
-            return Ok(());
-        }
-        if !slot.may_defer() {
+        if is_urgent || !slot.may_defer() {
             return self.install(index).inspect_err(|_| self.slots[index].wanted = before);
         }
         self.router.note_change(index, &mut slot.state);
         Ok(())
+    }
+
+    /// Changes with no caller left to refuse, so a failure becomes an event.
+    pub(super) fn change_late(&mut self, index: u32, interest: Events) {
+        if self.change(index, interest).is_err() {
+            self.lose(index);
+        }
+    }
+
+    /// What is to be polled of a listener's new interest, and whether it gains or loses exclusive wake-ups.
+    #[inline(never)]
+    fn plan_listener(&mut self, descriptor: Descriptor, interest: Events) -> (Events, bool) {
+        let interest = self.listeners.withhold(descriptor, interest);
+        let switches = self.listeners.wants_exclusive(descriptor, interest) != self.listeners.is_exclusive(descriptor);
+        (interest, switches && !interest.is_empty())
     }
 
     /// Installs the changes that the router has chosen.
@@ -45,6 +65,10 @@ impl<S: Source> Reactor<S> {
             self.uninstall(index);
             return Ok(());
         }
+        if matches!(slot.polled(), Polled::Listener(_)) && self.install_exclusive(index, descriptor) {
+            return Ok(());
+        }
+        let slot = &mut self.slots[index];
         if slot.installed.is_empty() {
             let add = if slot.state.contains(State::DEFERS) { Backend::add } else { Backend::add_now };
             match add(&mut *self.backend, descriptor, token, interest) {
@@ -63,8 +87,30 @@ impl<S: Source> Reactor<S> {
         Ok(())
     }
 
+    /// False if the listener is to be installed as any other descriptor is.
+    #[cold]
+    fn install_exclusive(&mut self, index: u32, descriptor: Descriptor) -> bool {
+        let slot = &self.slots[index];
+        let is_wanted = slot.may_defer() && self.listeners.wants_exclusive(descriptor, slot.wanted);
+        if is_wanted == self.listeners.is_exclusive(descriptor) {
+            return is_wanted;
+        }
+        // The kernel cannot modify a registration to or from exclusive.
+        self.uninstall(index);
+        if !is_wanted {
+            return false;
+        }
+        let is_accepted = self.backend.add_exclusive(descriptor, self.slots.token(index)).is_ok();
+        self.listeners.note_exclusive(descriptor, is_accepted);
+        if is_accepted {
+            self.installed += 1;
+            self.slots[index].installed = self.router.for_kernel(Events::READ);
+        }
+        is_accepted
+    }
+
     /// Installs with no caller left to refuse, so a failure becomes an event.
-    fn install_late(&mut self, index: u32) {
+    pub(super) fn install_late(&mut self, index: u32) {
         if self.install(index).is_err() {
             self.lose(index);
         }
@@ -82,15 +128,15 @@ impl<S: Source> Reactor<S> {
     #[inline(always)]
     pub(super) fn withdraw(&mut self, index: u32) {
         match self.slots[index].polled() {
-            Polled::Nothing => {}
-            Polled::Own(_) => self.uninstall(index),
+            Polled::Nothing | Polled::Clock => {}
+            Polled::Own(_) | Polled::Listener(_) => self.uninstall(index),
             Polled::Borrowed(_) => _ = self.router.borrowed.remove(&index),
             Polled::Shared(descriptor) => self.leave(index, descriptor),
         }
     }
 
     #[inline]
-    fn uninstall(&mut self, index: u32) {
+    pub(super) fn uninstall(&mut self, index: u32) {
         let slot = &mut self.slots[index];
         if !std::mem::take(&mut slot.installed).is_empty()
             && let Some(descriptor) = slot.own_descriptor()
@@ -101,6 +147,7 @@ impl<S: Source> Reactor<S> {
 
     pub(super) fn remove_from_backend(&mut self, descriptor: Descriptor) {
         self.installed -= 1;
+        self.listeners.note_uninstalled(descriptor);
         // A forked child shares the parent's set until it has rebuilt its own.
         if !self.needs_rebuild && !self.lineage.is_inherited() {
             // If this fails and the entry stays, its first event is recognised as stale.
@@ -126,6 +173,8 @@ impl<S: Source> Reactor<S> {
         }
         self.backend.reset()?;
         self.installed = 0;
+        self.alarm = Default::default();
+        self.listeners.note_rebuild();
         self.slots.indices().for_each(|index| self.slots[index].installed = Events::empty());
         if self.lineage.is_inherited() {
             self.renew_sources();
@@ -144,7 +193,7 @@ impl<S: Source> Reactor<S> {
             let slot = &mut self.slots[index];
             let (Some(source), before) = (slot.source(), slot.polled()) else { continue };
             let polled = match source.after_fork() {
-                _ if matches!(before, Polled::Borrowed(_)) => before,
+                _ if matches!(before, Polled::Borrowed(_) | Polled::Clock) => before,
                 Ok(renewed) if !slot.state.contains(State::LOST) => {
                     let descriptor = renewed.or(before.descriptor()).and_then(|known| source.current_descriptor(known));
                     descriptor.map_or(Polled::Nothing, |descriptor| before.renumbered(descriptor))

@@ -1,6 +1,6 @@
 //! Gives memory back after a burst of registrations, by moving those that are left to the table's start.
 
-use super::slots::{Polled, State};
+use super::slots::Polled;
 use super::{Reactor, Source};
 use crate::backend::Token;
 use crate::event::Events;
@@ -46,10 +46,14 @@ impl<S: Source> Reactor<S> {
         let token = self.slots.token(to);
         let slot = &mut self.slots[to];
         match slot.polled() {
-            Polled::Nothing => {}
+            Polled::Nothing | Polled::Clock => {}
             Polled::Borrowed(_) => _ = self.router.borrowed.remove(&from) && self.router.borrowed.insert(to),
             Polled::Shared(descriptor) => self.shared.relocate(descriptor, from, to),
-            Polled::Own(descriptor) => {
+            Polled::Listener(descriptor) if self.listeners.is_exclusive(descriptor) => {
+                self.uninstall(to);
+                self.install_late(to);
+            }
+            Polled::Own(descriptor) | Polled::Listener(descriptor) => {
                 self.router.note_change(to, &mut slot.state);
                 if !slot.installed.is_empty() && self.backend.modify(descriptor, token, slot.installed).is_err() {
                     self.lose(to);

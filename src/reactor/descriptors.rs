@@ -19,6 +19,12 @@ impl Descriptors {
         self.positions.get(descriptor).map(|position| self.slots[position as usize])
     }
 
+    /// True if a slot has this descriptor, or has had one of that number.
+    #[inline]
+    pub fn has_had(&self, descriptor: Descriptor) -> bool {
+        self.positions.was_set(descriptor)
+    }
+
     pub fn position(&self, descriptor: Descriptor) -> Option<u32> {
         self.positions.get(descriptor)
     }
@@ -46,7 +52,8 @@ impl Descriptors {
     }
 }
 
-/// Unix hands out the lowest free number, so a table by number is dense. It holds position + 1.
+/// Unix hands out the lowest free number, so a table by number is dense. It holds position + 2,
+/// 1 for a number that has gone, and 0 for one that was never there.
 #[cfg(unix)]
 #[derive(Default)]
 struct Positions(Vec<u32>);
@@ -55,7 +62,11 @@ struct Positions(Vec<u32>);
 impl Positions {
     #[inline]
     fn get(&self, descriptor: Descriptor) -> Option<u32> {
-        self.0.get(descriptor as usize)?.checked_sub(1)
+        self.0.get(descriptor as usize)?.checked_sub(2)
+    }
+
+    fn was_set(&self, descriptor: Descriptor) -> bool {
+        self.0.get(descriptor as usize).is_some_and(|&entry| entry > 0)
     }
 
     #[inline]
@@ -63,7 +74,7 @@ impl Positions {
         if self.0.len() <= descriptor as usize {
             self.0.resize(descriptor as usize + 1, 0);
         }
-        self.0[descriptor as usize] = position.map_or(0, |position| position + 1);
+        self.0[descriptor as usize] = position.map_or(1, |position| position + 2);
     }
 }
 
@@ -75,6 +86,10 @@ struct Positions(std::collections::HashMap<Descriptor, u32>);
 impl Positions {
     fn get(&self, descriptor: Descriptor) -> Option<u32> {
         self.0.get(&descriptor).copied()
+    }
+
+    fn was_set(&self, descriptor: Descriptor) -> bool {
+        self.0.contains_key(&descriptor)
     }
 
     fn set(&mut self, descriptor: Descriptor, position: Option<u32>) {

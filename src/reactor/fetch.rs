@@ -4,7 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use super::shared::SHARED_SLOT;
-use super::{Reactor, Source};
+use super::{Moment, Reactor, Source};
 use crate::backend::{Event, Token};
 use crate::event::Events;
 
@@ -17,17 +17,35 @@ const LISTED_SLOT: u32 = u32::MAX - 2;
 const AT_ONCE: Option<Duration> = Some(Duration::ZERO);
 
 impl<S: Source> Reactor<S> {
-    /// `needs_backend` is the router's plan.
+    /// `until` is the moment of the timeout, and `needs_backend` the router's plan.
     #[inline(always)]
-    pub(super) fn ask_kernel(&mut self, timeout: Option<Duration>, needs_backend: bool) -> io::Result<()> {
+    pub(super) fn ask_kernel(
+        &mut self,
+        mut timeout: Option<Duration>,
+        until: Option<Moment>,
+        needs_backend: bool,
+    ) -> io::Result<()> {
         self.fetched.clear();
         let has_extras = !self.router.borrowed.is_empty() || !self.listing.is_empty();
         let uses_probe = has_extras || !self.router.probe.is_empty();
+        if uses_probe && !has_extras && self.listeners.must_block_in_backend() {
+            timeout = AT_ONCE;
+        }
+        let may_time_out = match (timeout, until) {
+            (Some(rest), Some(until)) if !rest.is_zero() && needs_backend && self.installed > 0 => {
+                timeout = self.alarm.cover(&mut *self.backend, rest, until);
+                timeout.is_some()
+            }
+            _ => false,
+        };
         let probed = if uses_probe {
             self.fetch_with_probe(timeout, needs_backend, has_extras)?
         } else {
             self.backend.wait(&mut self.fetched, timeout).map(|()| 0)?
         };
+        if may_time_out && !self.fetched.is_empty() {
+            self.alarm.note_early_end();
+        }
         self.router.note_pass(self.fetched.len(), self.slots.with_descriptors().len(), self.installed);
         self.note_fetched(probed);
         Ok(())
@@ -126,6 +144,7 @@ impl<S: Source> Reactor<S> {
     #[cold]
     fn note_slotless(&mut self, token: Token, events: Events) {
         match token.slot {
+            _ if token == Token::ALARM => self.alarm.note_rung(),
             LISTED_SLOT => self.note_from_kernel(token.generation, Events::READ),
             SHARED_SLOT if self.collect_shared(token, events) => self.inspect_rung(),
             // Its descriptor closed unannounced while a duplicate lives on, so it cannot be deleted.

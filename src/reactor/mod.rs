@@ -7,12 +7,14 @@
 
 #![forbid(unsafe_code)]
 
+mod alarm;
 mod changes;
 mod clock;
 mod compact;
 mod descriptors;
 mod doorbell;
 mod fetch;
+mod listeners;
 mod router;
 mod shared;
 mod slots;
@@ -24,8 +26,10 @@ mod wait;
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use self::alarm::Alarm;
 pub use self::clock::Moment;
 pub use self::doorbell::Doorbell;
+use self::listeners::Listeners;
 use self::router::{Router, borrowed_descriptor};
 use self::shared::Shared;
 use self::slots::{Polled, Slots, State};
@@ -50,6 +54,8 @@ pub struct Reactor<S> {
     installed: usize,
     router: Router,
     shared: Shared,
+    listeners: Listeners,
+    alarm: Alarm,
     /// Slots that may be ready without the kernel knowing.
     touched: Vec<u32>,
     /// Those of them that have further descriptors for this pass.
@@ -84,6 +90,8 @@ impl<S: Source> Reactor<S> {
             slots: Slots::new(),
             installed: 0,
             shared: Shared::default(),
+            listeners: Listeners::default(),
+            alarm: Alarm::default(),
             touched: Vec::new(),
             listing: Vec::new(),
             timers: Timers::default(),
@@ -126,17 +134,21 @@ impl<S: Source> Reactor<S> {
     #[inline]
     pub fn register(&mut self, target: Target, interest: Events, source: S) -> Result<Token> {
         self.recover()?;
-        let (polled, state) = match target {
+        let (mut polled, state) = match target {
+            Target::Nothing if source.delay().is_some() => (Polled::Clock, State::empty()),
             Target::Nothing => (Polled::Nothing, State::empty()),
             Target::Pollable(descriptor) => (Polled::Own(descriptor), State::DEFERS),
             Target::Announced(descriptor) | Target::Foreign(descriptor) => self.classify(descriptor)?,
             Target::Borrowed(descriptor) => (Polled::Borrowed(descriptor), State::empty()),
             Target::Shared(descriptor) => (Polled::Shared(descriptor), State::empty()),
         };
-        if let Polled::Own(descriptor) = polled
-            && self.slots.find(descriptor).is_some()
-        {
-            return Err(Error::Duplicate(Some(descriptor)));
+        if let Polled::Own(descriptor) = polled {
+            if self.slots.find(descriptor).is_some() {
+                return Err(Error::Duplicate(Some(descriptor)));
+            }
+            if !self.listeners.is_empty() {
+                polled = self.listeners.classify(descriptor);
+            }
         }
         let index = self.slots.occupy(polled, state, || source);
         self.router.note_new(self.slots[index].state);
@@ -161,7 +173,7 @@ impl<S: Source> Reactor<S> {
     pub fn register_timer(&mut self, interest: Events, delay: Duration, source: impl FnOnce() -> S) -> Result<u32> {
         self.recover()?;
         self.check_supported(interest)?;
-        let index = self.slots.occupy(Polled::Nothing, State::empty(), source);
+        let index = self.slots.occupy(Polled::Clock, State::empty(), source);
         self.slots[index].wanted = interest;
         if interest.contains(Events::READ) {
             self.timers.set(index, Moment::now().after(delay));
@@ -319,11 +331,10 @@ impl<S: Source> Reactor<S> {
         slot.state.set(State::READY_UNTIL_REPORTED, slot.state.contains(State::FILE));
         if let Some(deadline) = slot.source().filter(|_| interest.contains(Events::READ)).and_then(S::arm) {
             self.timers.set(index, deadline);
-        } else {
+        } else if slot.polled() == Polled::Clock {
             self.timers.cancel(index);
-            if !was_followed {
-                self.touch(index);
-            }
+        } else if !was_followed {
+            self.touch(index);
         }
         Ok(())
     }

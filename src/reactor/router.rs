@@ -75,8 +75,8 @@ impl Router {
 
     /// Fills the probe and `to_install`. Returns false if the backend has no part in this pass.
     #[inline(always)]
-    pub fn plan<S: Source>(&mut self, slots: &mut Slots<S>) -> bool {
-        if self.busy_passes >= PASSES_TO_CROWD && self.probe_crowd(slots) {
+    pub fn plan<S: Source>(&mut self, slots: &mut Slots<S>, may_crowd: bool) -> bool {
+        if self.busy_passes >= PASSES_TO_CROWD && may_crowd && self.probe_crowd(slots) {
             return false;
         }
         self.probe.clear();
@@ -212,7 +212,7 @@ mod tests {
 
         /// Returns how many descriptors the probe serves, and how many changes are installed.
         fn pass(&mut self, ready: usize) -> (usize, usize) {
-            self.router.plan(&mut self.slots);
+            self.router.plan(&mut self.slots, true);
             self.router.probe_borrowed(&self.slots);
             let installed = std::mem::take(&mut self.router.to_install);
             for &index in &installed {

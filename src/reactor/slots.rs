@@ -42,8 +42,12 @@ impl State {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Polled {
     Nothing,
+    /// Nothing either: it is ready at a deadline.
+    Clock,
     /// This registration's alone, and so fit for the backend.
     Own(Descriptor),
+    /// As `Own`, for a socket that the program has accepted from.
+    Listener(Descriptor),
     /// The number that it last had. Only the probe serves it.
     Borrowed(Descriptor),
     Shared(Descriptor),
@@ -52,15 +56,21 @@ pub enum Polled {
 impl Polled {
     pub fn descriptor(self) -> Option<Descriptor> {
         match self {
-            Self::Own(descriptor) | Self::Borrowed(descriptor) | Self::Shared(descriptor) => Some(descriptor),
-            Self::Nothing => None,
+            Self::Borrowed(descriptor) | Self::Shared(descriptor) => Some(descriptor),
+            _ => self.own_descriptor(),
         }
+    }
+
+    #[inline]
+    pub fn own_descriptor(self) -> Option<Descriptor> {
+        if let Self::Own(descriptor) | Self::Listener(descriptor) = self { Some(descriptor) } else { None }
     }
 
     pub fn renumbered(self, descriptor: Descriptor) -> Self {
         match self {
-            Self::Nothing => Self::Nothing,
+            Self::Nothing | Self::Clock => self,
             Self::Own(_) => Self::Own(descriptor),
+            Self::Listener(_) => Self::Listener(descriptor),
             Self::Borrowed(_) => Self::Borrowed(descriptor),
             Self::Shared(_) => Self::Shared(descriptor),
         }
@@ -69,7 +79,7 @@ impl Polled {
 
 pub struct Occupant<S> {
     pub source: S,
-    polled: Polled,
+    pub polled: Polled,
 }
 
 pub struct Slot<S> {
@@ -95,7 +105,7 @@ impl<S> Slot<S> {
 
     #[inline]
     pub fn own_descriptor(&self) -> Option<Descriptor> {
-        if let Polled::Own(descriptor) = self.polled() { Some(descriptor) } else { None }
+        self.polled().own_descriptor()
     }
 
     /// True if the backend may hear of it late or never. It must hear at once of a descriptor that may close
@@ -146,7 +156,7 @@ impl<S> Slots<S> {
         let slot = &mut self[index];
         slot.occupant.get_or_insert_with(|| Occupant { source: source(), polled });
         slot.state |= state;
-        if let Polled::Own(descriptor) = polled {
+        if let Some(descriptor) = polled.own_descriptor() {
             self.descriptors.insert(descriptor, index);
         }
         index
@@ -186,13 +196,13 @@ impl<S> Slots<S> {
         }
         let mut refused = Vec::new();
         for (index, mut polled) in changes {
-            match polled {
-                Polled::Own(descriptor) if self.find(descriptor).is_some() => {
+            match polled.own_descriptor() {
+                Some(descriptor) if self.find(descriptor).is_some() => {
                     polled = Polled::Nothing;
                     refused.push(index);
                 }
-                Polled::Own(descriptor) => self.descriptors.insert(descriptor, index),
-                _ => {}
+                Some(descriptor) => self.descriptors.insert(descriptor, index),
+                None => {}
             }
             self[index].occupant.iter_mut().for_each(|occupant| occupant.polled = polled);
         }
@@ -230,6 +240,17 @@ impl<S> Slots<S> {
     #[inline]
     pub fn find(&self, descriptor: Descriptor) -> Option<u32> {
         self.descriptors.find(descriptor)
+    }
+
+    #[inline]
+    pub fn has_had(&self, descriptor: Descriptor) -> bool {
+        self.descriptors.has_had(descriptor)
+    }
+
+    pub fn mark_listener(&mut self, descriptor: Descriptor) {
+        if let Some(occupant) = self.find(descriptor).and_then(|index| self[index].occupant.as_mut()) {
+            occupant.polled = Polled::Listener(descriptor);
+        }
     }
 
     /// Where the slot stands in `with_descriptors`, which gains new ones at its end.

@@ -47,7 +47,7 @@ pub struct Inspection {
     pub readable: bool,
     /// Inspect again in the next wait, even if nothing is readable and nobody calls `touch`.
     pub again: bool,
-    /// Inspect again at this moment, if the wait lasts that long.
+    /// Inspect again at this moment at the latest.
     pub wake_by: Option<Moment>,
     /// It has further descriptors for this pass, which [`Source::list`] gives.
     pub lists: bool,

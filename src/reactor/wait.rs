@@ -8,7 +8,7 @@ use std::io;
 use std::time::Duration;
 
 use super::router::borrowed_descriptor;
-use super::slots::{Occupant, State};
+use super::slots::{Occupant, Polled, State};
 use super::{Moment, Reactor, Source};
 use crate::backend::Token;
 use crate::error::{Code, Result};
@@ -32,7 +32,7 @@ impl<S: Source> Reactor<S> {
         let deadline = timeout.filter(|timeout| !timeout.is_zero()).map(|timeout| Moment::now().after(timeout));
         let mut rest = timeout;
         loop {
-            if let Err(error) = self.pass(rest, limit) {
+            if let Err(error) = self.pass(rest, deadline, limit) {
                 // The handler of a watched signal has made its source ready by now.
                 if error.code() != Code::Interrupted || !self.finds_any_now(limit) {
                     self.hold_back(0);
@@ -57,7 +57,7 @@ impl<S: Source> Reactor<S> {
 
     #[cold]
     fn finds_any_now(&mut self, limit: usize) -> bool {
-        self.pass(Some(Duration::ZERO), limit).is_ok() && !self.ready.is_empty()
+        self.pass(Some(Duration::ZERO), None, limit).is_ok() && !self.ready.is_empty()
     }
 
     /// Hands out what `wait` found. If it is not called, the next wait loses nothing.
@@ -68,10 +68,11 @@ impl<S: Source> Reactor<S> {
             let token = self.slots.token(index);
             let slot = &mut self.slots[index];
             let events = std::mem::take(&mut slot.found);
-            let Some(Occupant { source, .. }) = &mut slot.occupant else { continue };
+            let Some(Occupant { source, polled }) = &mut slot.occupant else { continue };
             source.reported();
             let disarmed = (slot.wanted | events).intersects(Events::ONESHOT | Events::LOST) || source.reports_once();
-            if !disarmed && !slot.state.contains(State::READY_UNTIL_REPORTED) {
+            let listener = if let Polled::Listener(descriptor) = *polled { Some(descriptor) } else { None };
+            if !disarmed && !slot.state.contains(State::READY_UNTIL_REPORTED) && listener.is_none() {
                 // Nearly every report, which the compiler makes short work of on its own.
                 receive(source, Report { token, events, disarmed: false });
                 continue;
@@ -87,6 +88,7 @@ impl<S: Source> Reactor<S> {
             } else if let Some(next) = next {
                 self.timers.set(index, next);
             }
+            listener.inspect(|&descriptor| self.note_listener_report(descriptor));
         }
         ready.clear();
         self.ready = ready;
@@ -118,7 +120,7 @@ impl<S: Source> Reactor<S> {
 
     /// Inlining it with its parts takes about 1% off an echo.
     #[inline(always)]
-    fn pass(&mut self, timeout: Option<Duration>, limit: usize) -> Result<()> {
+    fn pass(&mut self, mut timeout: Option<Duration>, mut until: Option<Moment>, limit: usize) -> Result<()> {
         self.recover()?;
         while !self.backlog.is_empty() {
             self.start_restarted(Moment::now);
@@ -127,28 +129,40 @@ impl<S: Source> Reactor<S> {
                 return Ok(());
             }
         }
-        let needs_backend = self.router.plan(&mut self.slots);
+        let mut now = None;
+        if !self.timers.is_empty() || self.listeners.next_check.is_some() {
+            self.follow_clock(*now.insert(Moment::now()));
+        }
+        let needs_backend = self.router.plan(&mut self.slots, !self.listeners.must_block_in_backend());
         if !self.router.to_install.is_empty() {
             self.install_planned();
+        }
+        if self.listeners.must_block_in_backend() {
+            self.take_turns();
         }
         if !self.shared.is_empty() {
             self.shared.take_rung().for_each(|index| self.touch(index));
         }
         let wake_by = self.inspect_touched();
-        let timeout = if self.timers.is_empty() && wake_by.is_none() {
-            timeout
-        } else {
-            let now = Moment::now();
-            self.start_restarted(|| now);
-            self.note_due(now);
-            earlier(timeout, earlier(wake_by, self.timers.next_deadline()).map(|moment| moment.since(now)))
-        };
-        let timeout = if self.ready.is_empty() { timeout } else { Some(Duration::ZERO) };
-        self.ask_kernel(timeout, needs_backend)?;
+        if !self.ready.is_empty() {
+            timeout = Some(Duration::ZERO);
+        } else if let Some(moment) = earlier(wake_by, earlier(self.timers.next_deadline(), self.listeners.next_check)) {
+            until = earlier(until, Some(moment));
+            timeout = earlier(timeout, Some(moment.since(now.unwrap_or_else(Moment::now))));
+        }
+        self.ask_kernel(timeout, until, needs_backend)?;
         if !self.timers.is_empty() && timeout != Some(Duration::ZERO) {
             self.note_due(Moment::now());
         }
         Ok(())
+    }
+
+    fn follow_clock(&mut self, now: Moment) {
+        self.start_restarted(|| now);
+        self.note_due(now);
+        if self.listeners.next_check.is_some_and(|moment| moment <= now) {
+            self.check_listeners();
+        }
     }
 
     #[inline]
@@ -164,8 +178,12 @@ impl<S: Source> Reactor<S> {
         self.has_due |= !self.due.is_empty();
         for position in 0..self.due.len() {
             let index = self.due[position];
-            self.slots[index].state |= State::READY_UNTIL_REPORTED;
-            self.note(index, Events::READ);
+            if self.slots[index].polled() == Polled::Clock {
+                self.slots[index].state |= State::READY_UNTIL_REPORTED;
+                self.note(index, Events::READ);
+            } else {
+                self.touch(index);
+            }
         }
     }
 
@@ -250,8 +268,14 @@ impl<S: Source> Reactor<S> {
         } else if slot.wanted.contains(Events::READ) {
             let inspection = source.inspect(slot.wanted);
             events.set(Events::READ, inspection.readable);
-            again = inspection.again || inspection.wake_by.is_some();
-            *wake_by = earlier(*wake_by, inspection.wake_by);
+            again = inspection.again;
+            if let Some(moment) = inspection.wake_by {
+                *wake_by = earlier(*wake_by, Some(moment));
+                // Until then it costs no pass anything.
+                if !again {
+                    self.timers.set(index, moment);
+                }
+            }
             if inspection.lists {
                 self.listing.push(index);
             }

@@ -1,7 +1,5 @@
 //! PHP's error log.
 
-#![allow(dead_code)]
-
 use std::ffi::{CString, c_int};
 
 use super::sys;

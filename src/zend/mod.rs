@@ -45,7 +45,6 @@ pub use self::handle_header::HandleHeader;
 #[cfg(not(php86))]
 pub use self::handle_header::HandleOperations;
 pub(crate) use self::local::per_thread;
-#[allow(unused_imports)]
 pub use self::log::log;
 pub(crate) use self::method::php_handler;
 pub use self::method::{Method, Type};

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use poll::backend::{Backend, Descriptor, Token};
 use poll::event::Events;
-use poll::reactor::{Inspection, Moment, Reactor, Source, Target};
+use poll::reactor::{Inspection, Reactor, Source, Target};
 
 pub const READ: Events = Events::READ;
 pub const WRITE: Events = Events::WRITE;
@@ -38,8 +38,8 @@ pub struct Scripted {
 }
 
 impl Source for Scripted {
-    fn arm(&self) -> Option<Moment> {
-        self.delay.map(|delay| Moment::now().after(delay))
+    fn delay(&self) -> Option<Duration> {
+        self.delay
     }
 
     fn inspect(&self, _interest: Events) -> Inspection {

@@ -80,7 +80,8 @@ final class HttpServiceTest extends TestCase
         }
         $this->server->signal(SIGINT);
 
-        self::assertMatchesRegularExpression('/^Listening.*\nStopping\n$/D', $this->server->succeed());
+        $output = '/^Listening.*\npoll: .* limit of 100 open files.*\nStopping\n$/D';
+        self::assertMatchesRegularExpression($output, $this->server->succeed());
     }
 
     private function start($descriptorLimit, ...$options)

@@ -20,6 +20,7 @@ static RULES: Rules = Rules {
     blocks_when_idle: false,
     shares_descriptors: false,
     reports_closes: false,
+    manages_listeners: false,
 };
 
 const HANDLE_NAME: &CStr = c"Io\\Poll\\Handle";

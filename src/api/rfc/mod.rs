@@ -23,6 +23,7 @@ const RULES: Rules = Rules {
     blocks_when_idle: true,
     shares_descriptors: false,
     reports_closes: false,
+    manages_listeners: true,
 };
 
 /// Those of `PollContext::forLoop()`.

@@ -1,13 +1,11 @@
 //! `socket_select()`.
 
-use std::ffi::c_int;
-
 use super::sets::Sets;
 use super::{Arguments, fits_php, warn_of_failure};
 use crate::backend::Descriptor;
 use crate::patch::function::{Replaced, replacement};
 use crate::patch::socket::Socket;
-use crate::zend::{Call, Owned, Value, module};
+use crate::zend::{Call, Owned, Value};
 
 replacement!(pub(super) Select: c"socket_select" => run);
 
@@ -61,8 +59,7 @@ fn select(call: Call<'_>) -> Option<Owned> {
     let count = match sets.select(arguments.seconds, arguments.microseconds) {
         Ok(count) => count,
         Err(error) => {
-            // SAFETY: the extension's globals start with what `socket_last_error()` gives.
-            module::globals(Socket::EXTENSION).inspect(|globals| unsafe { globals.cast::<c_int>().write(error.0) });
+            Socket::set_last_error(error.0);
             warn_of_failure(error, "");
             return Some(false.into());
         }
