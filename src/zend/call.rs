@@ -131,12 +131,6 @@ impl<'a> Call<'a> {
         self.value(index).as_bool().map_or_else(|| unsafe { self.parse(index, c"b") }, Ok)
     }
 
-    #[cfg(unix)]
-    pub fn float(self, index: u32) -> Result<f64, Thrown> {
-        // SAFETY: the specifier writes a float.
-        unsafe { self.parse(index, c"d") }
-    }
-
     /// An array's values, as [`Value::array_values`] gives them.
     #[inline]
     pub fn array(self, index: u32) -> Result<impl Iterator<Item = Element<'a>>, Thrown> {
