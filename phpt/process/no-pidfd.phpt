@@ -1,5 +1,5 @@
 --TEST--
-ProcessHandle: the same where the kernel lacks pidfd_open() or a seccomp profile refuses it
+ProcessHandle: the same whatever error pidfd_open(), or waitid() on its descriptor, is refused with
 --SKIPIF--
 <?php
 
@@ -7,6 +7,7 @@ require __DIR__ . '/../inc/skip.php';
 
 need_linux();
 need_program('strace');
+need_program('cc');
 need_no_valgrind();
 ?>
 --FILE--
@@ -14,14 +15,29 @@ need_no_valgrind();
 
 require __DIR__ . '/../inc/handles.php';
 
-foreach (['ENOSYS', 'EPERM'] as $errno) {
+$life = function (array $wrapper): string {
+    ob_start();
     run_code('
         [$process, $pipe] = held_process();
         $before = open_descriptors();
         $handle = ProcessHandle::fromProcess($process);
         say("descriptors taken", open_descriptors() - $before);
         require ' . var_export(__DIR__ . '/life.inc', true) . ';
-    ', refusing('pidfd_open', $errno));
+    ', $wrapper);
+    return ob_get_clean();
+};
+echo $expected = $life(refusing('pidfd_open', 'ENOSYS'));
+foreach (['EPERM', 'EOPNOTSUPP', 'EINVAL', 'ESRCH', 'ENOENT', 'ENOMEM', 'EIO'] as $errno) {
+    $found = $life(refusing('pidfd_open', $errno));
+    echo "pidfd_open, $errno: ", $found === $expected ? "the same\n" : $found;
+}
+
+// strace cannot choose among calls by their arguments.
+$library = scratch_directory() . '/refuse.so';
+passthru('cc -shared -fPIC -o ' . escapeshellarg($library) . ' ' . escapeshellarg(__DIR__ . '/refuse-waitid.c'));
+foreach (['EPERM' => 1, 'EBADF' => 9, 'EINVAL' => 22, 'EOPNOTSUPP' => 95] as $name => $errno) {
+    $found = $life(['env', "LD_PRELOAD=$library", "REFUSAL=$errno"]);
+    echo "waitid, $name: ", strstr($found, "\n") === strstr($expected, "\n") ? "the same\n" : $found;
 }
 ?>
 --EXPECT--
@@ -41,19 +57,14 @@ ended before add(): [READ]
 exit code: [5,5]
 stranger running: []
 stranger ended: [READ]
-descriptors taken: 0
-PollException(4): Cannot watch the handle: it is already watched by this context; modify or remove its watcher
-running: []
-status: [null,null]
-exited: [READ]
-once: []
-active: false
-proc_close: 3
-status: [3,null]
-added again: [READ]
-killed: [READ]
-status: [null,9]
-ended before add(): [READ]
-exit code: [5,5]
-stranger running: []
-stranger ended: [READ]
+pidfd_open, EPERM: the same
+pidfd_open, EOPNOTSUPP: the same
+pidfd_open, EINVAL: the same
+pidfd_open, ESRCH: the same
+pidfd_open, ENOENT: the same
+pidfd_open, ENOMEM: the same
+pidfd_open, EIO: the same
+waitid, EPERM: the same
+waitid, EBADF: the same
+waitid, EINVAL: the same
+waitid, EOPNOTSUPP: the same

@@ -53,6 +53,7 @@ impl Process {
         }
         let (monitor, status) = match Monitor::open(pid) {
             Err(error) if is_gone(&error) => (None, Status::Ended),
+            Ok(None) => (None, status::by_pid(pid)),
             monitor => (monitor?, Status::Running),
         };
         // kqueue denies a child that is ending a moment before its status is there. Then it is asked after.
@@ -110,9 +111,8 @@ impl Process {
     }
 }
 
-/// Linux has the last two for the ID of a thread.
 fn is_gone(error: &io::Error) -> bool {
-    matches!(error.raw_os_error(), Some(libc::ESRCH | libc::EINVAL | libc::ENOENT))
+    error.raw_os_error() == Some(libc::ESRCH)
 }
 
 impl Watchable for Process {

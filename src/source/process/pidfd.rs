@@ -14,12 +14,12 @@ pub const MECHANISM: &str = "pidfd";
 pub struct Monitor(OwnedFd);
 
 impl Monitor {
-    /// `None` if the kernel lacks the call, or a seccomp profile refuses it.
+    /// `None` if the process is gone or the call is refused. Sandboxes and emulators refuse it with any error.
     pub fn open(pid: libc::pid_t) -> io::Result<Option<Self>> {
         match pidfd_open(Pid::from_raw(pid.max(0)).ok_or(Errno::SRCH)?, PidfdFlags::empty()) {
             Ok(descriptor) => Ok(Some(Self(above_stdio(descriptor)?))),
-            Err(Errno::NOSYS | Errno::PERM | Errno::ACCESS | Errno::NODEV) => Ok(None),
-            Err(error) => Err(error.into()),
+            Err(error @ (Errno::MFILE | Errno::NFILE)) => Err(error.into()),
+            Err(_) => Ok(None),
         }
     }
 
@@ -32,11 +32,11 @@ impl Monitor {
         false
     }
 
-    /// Asks by descriptor, since the ID may be another child's by now. Only Linux 5.3 cannot.
+    /// Asks by descriptor, since the ID may be another child's by now. Linux 5.3 and some sandboxes cannot.
     pub fn status(&self, pid: libc::pid_t, _has_just_ended: bool) -> Status {
-        let is_unknown_kind = || io::Error::last_os_error().raw_os_error() == Some(libc::EINVAL);
+        let is_refused = || io::Error::last_os_error().raw_os_error() != Some(libc::ECHILD);
         status::peek(libc::P_PIDFD, self.descriptor() as libc::id_t, libc::WNOHANG)
-            .or_else(|| if is_unknown_kind() { status::of_child(pid, libc::WNOHANG) } else { self.after_reaping() })
+            .or_else(|| if is_refused() { status::of_child(pid, libc::WNOHANG) } else { self.after_reaping() })
             .unwrap_or(Status::Running)
     }
 
