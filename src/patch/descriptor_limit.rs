@@ -4,7 +4,7 @@
 
 use std::cell::Cell;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 use super::function::{Replaced, Replacement, replacement};
 use crate::backend::{self, Descriptor};
@@ -15,10 +15,10 @@ use crate::zend::{Switch, per_thread};
 static INHERITED: OnceLock<Option<u64>> = OnceLock::new();
 
 /// The lowest descriptor in the upper half of that limit, or `SETTLED`.
-static UPPER_HALF: AtomicI64 = AtomicI64::new(SETTLED);
+static UPPER_HALF: AtomicI32 = AtomicI32::new(SETTLED);
 
 /// The limit has been raised, or the script has set it.
-const SETTLED: i64 = i64::MAX;
+const SETTLED: Descriptor = Descriptor::MAX;
 
 per_thread! {
     static IS_ON: Cell<bool> = Cell::new(true);
@@ -37,17 +37,24 @@ impl Switch for Setting {
 
 pub(super) fn start(module: &Startup) {
     module.switch::<Setting>();
-    INHERITED
-        .get_or_init(|| backend::descriptor_limit().inspect(|limit| UPPER_HALF.store((limit / 2) as i64, Relaxed)));
+    INHERITED.get_or_init(|| {
+        backend::descriptor_limit()
+            .inspect(|limit| UPPER_HALF.store((limit / 2).try_into().unwrap_or(SETTLED), Relaxed))
+    });
     SetLimit::install(module);
     #[cfg(php86)]
     Construct::install(module);
 }
 
-/// For a descriptor that a select call is given.
+/// The lowest descriptor for which a select call raises the limit.
 #[inline]
+pub(super) fn raised_from() -> Descriptor {
+    if IS_ON.with(Cell::get) { UPPER_HALF.load(Relaxed) } else { SETTLED }
+}
+
+/// For the highest descriptor of a select call.
 pub(super) fn raise_if_near(descriptor: Descriptor) {
-    if i64::from(descriptor) >= UPPER_HALF.load(Relaxed) {
+    if descriptor >= raised_from() {
         raise();
     }
 }

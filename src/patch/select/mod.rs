@@ -10,37 +10,33 @@ mod streams;
 use std::ffi::{CStr, c_int};
 
 use super::descriptor_limit;
-use super::function::Replacement;
 use crate::backend::Descriptor;
 use crate::zend::module::Startup;
 use crate::zend::{ArrayArgument, Call, Value, sys};
 
 pub(super) fn start(module: &Startup) {
-    streams::Select::install(module);
-    sockets::Select::install(module);
+    streams::start(module);
+    sockets::start(module);
 }
 
-/// True if PHP's own function can serve the call. `descriptor` gives `None` for an entry whose number it cannot tell.
+/// True if PHP's own function can serve the call: it gets no descriptor that is too high for it, or near the soft limit.
 ///
 /// # Safety
-/// `descriptor` runs no PHP code.
+/// `descriptor` runs no PHP code. It gives `UNKNOWN` for an entry whose number it cannot tell.
 #[inline(always)]
-unsafe fn fits_php(call: Call<'_>, mut descriptor: impl FnMut(&Value) -> Option<Descriptor>) -> bool {
-    if call.count() < 4 {
-        return true;
-    }
-    let mut highest = -1;
-    for index in 0..3 {
-        // SAFETY: as the caller promises, so no reference changes during the borrows.
-        let Some(entries) = unsafe { call.value(index).behind_reference() }.array_slots() else { continue };
-        for entry in entries {
-            let Some(number) = descriptor(entry) else { return false };
-            highest = highest.max(number);
-        }
-    }
-    descriptor_limit::raise_if_near(highest);
-    highest < libc::FD_SETSIZE as Descriptor
+unsafe fn fits_php(call: Call<'_>, descriptor: impl Fn(&Value) -> Descriptor) -> bool {
+    let bound = descriptor_limit::raised_from().min(libc::FD_SETSIZE as Descriptor);
+    call.count() < 4
+        || (0..3).all(|index| {
+            // SAFETY: as the caller promises, so no reference changes during the borrows.
+            let entries = unsafe { call.value(index).behind_reference() }.array_slots();
+            entries.is_none_or(|mut entries| entries.all(|entry| descriptor(entry) < bound))
+        })
 }
+
+/// For an entry that PHP refuses or passes over.
+const NONE: Descriptor = -1;
+const UNKNOWN: Descriptor = Descriptor::MAX;
 
 /// The arguments of either function.
 struct Arguments<'a> {

@@ -1,25 +1,33 @@
 //! `socket_select()`.
 
+use std::ptr;
+use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
+
 use super::sets::Sets;
-use super::{Arguments, fits_php, warn_of_failure};
+use super::{Arguments, NONE, fits_php, warn_of_failure};
 use crate::backend::Descriptor;
-use crate::patch::function::{Replaced, replacement};
+use crate::patch::descriptor_limit;
+use crate::patch::function::{Replaced, Replacement, replacement};
 use crate::patch::socket::Socket;
-use crate::zend::{Call, Owned, Value};
+use crate::zend::module::Startup;
+use crate::zend::{Call, Owned, Value, sys};
 
-replacement!(pub(super) Select: c"socket_select" => run);
+/// The class `Socket`, once one has been seen.
+static CLASS: AtomicPtr<sys::zend_class_entry> = AtomicPtr::new(ptr::null_mut());
 
+replacement!(Select: c"socket_select" => run);
+
+pub(super) fn start(module: &Startup) {
+    CLASS.store(ptr::null_mut(), Relaxed);
+    Select::install(module);
+}
+
+#[inline]
 fn run(replaced: &mut Replaced) {
-    let mut socket_class = None;
-    let known_descriptor = |entry: &Value| {
-        // SAFETY: nothing runs during the borrow.
-        let Some(object) = unsafe { entry.behind_reference() }.as_object() else { return Some(-1) };
-        if socket_class != Some(object.class()) {
-            let Some(socket) = Socket::of(object) else { return Some(-1) };
-            socket_class = Some(socket.object().class());
-        }
+    let known_descriptor = |entry: &Value| match entry.as_object() {
         // SAFETY: `php_socket` starts with its descriptor.
-        Some(unsafe { object.container().cast::<Descriptor>().read() })
+        Some(object) if object.class().as_ptr() == CLASS.load(Relaxed) => unsafe { *object.container().cast() },
+        _ => descriptor(entry).unwrap_or(NONE),
     };
     // SAFETY: looking at a socket runs no PHP code.
     if !unsafe { fits_php(replaced.call(), known_descriptor) }
@@ -30,10 +38,15 @@ fn run(replaced: &mut Replaced) {
 }
 
 /// `None` for anything but an open `Socket`. One whose stream is closed still has its number.
+#[inline(never)]
 fn descriptor(entry: &Value) -> Option<Descriptor> {
-    let socket = Socket::of(entry.as_object()?)?;
+    // SAFETY: nothing runs during the borrow.
+    let object = unsafe { entry.behind_reference() }.as_object()?;
+    if object.class().as_ptr() != CLASS.load(Relaxed) {
+        CLASS.store(Socket::of(object)?.object().class().as_ptr(), Relaxed);
+    }
     // SAFETY: `php_socket` starts with its descriptor.
-    Some(unsafe { socket.object().container().cast::<Descriptor>().read() }).filter(|&number| number >= 0)
+    Some(unsafe { *object.container().cast() }).filter(|&number| number >= 0)
 }
 
 /// `None` leaves the call to PHP, which throws for a wrong entry before it looks at the numbers. Runs PHP code.
@@ -54,7 +67,7 @@ fn select(call: Call<'_>) -> Option<Owned> {
     for (set, array) in arrays() {
         array.for_each(|_, entry| descriptor(entry).into_iter().for_each(|number| sets.insert(set, number)));
     }
-    sets.highest()?;
+    descriptor_limit::raise_if_near(sets.highest()?);
 
     let count = match sets.select(arguments.seconds, arguments.microseconds) {
         Ok(count) => count,

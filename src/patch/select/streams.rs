@@ -2,12 +2,14 @@
 
 use std::ffi::{CStr, c_int};
 use std::ptr;
+use std::sync::atomic::{AtomicI32, AtomicPtr, Ordering::Relaxed};
 
 use super::sets::Sets;
-use super::{Arguments, fits_php, warn_of_failure};
+use super::{Arguments, NONE, UNKNOWN, fits_php, warn_of_failure};
 use crate::backend::Descriptor;
-use crate::patch::function::{Replaced, replacement};
+use crate::patch::function::{Replaced, Replacement, replacement};
 use crate::patch::{descriptor_limit, stream};
+use crate::zend::module::Startup;
 use crate::zend::{Call, Class, List, Owned, Stream, Value, sys, throw};
 
 const SPECIFIERS: &CStr = if cfg!(php86) { c"a!a!a!l!|l!r!" } else { c"a!a!a!l!|l!" };
@@ -15,44 +17,57 @@ const SPECIFIERS: &CStr = if cfg!(php86) { c"a!a!a!l!|l!r!" } else { c"a!a!a!l!|
 /// Keeps a cast from warning of the bytes in the stream's buffer.
 const CAST_INTERNAL: c_int = 0x2000_0000;
 
-replacement!(pub(super) Select: c"stream_select" => run);
+/// The type of a stream's resource, and the operations of the last socket seen. They tell its like at a glance.
+static STREAM_TYPE: AtomicI32 = AtomicI32::new(0);
+static SOCKET_OPERATIONS: AtomicPtr<sys::php_stream_ops> = AtomicPtr::new(ptr::null_mut());
+
+replacement!(Select: c"stream_select" => run);
+
+pub(super) fn start(module: &Startup) {
+    // SAFETY: PHP has registered the type before any extension starts.
+    STREAM_TYPE.store(unsafe { sys::php_file_le_stream() }, Relaxed);
+    SOCKET_OPERATIONS.store(ptr::null_mut(), Relaxed);
+    Select::install(module);
+}
 
 #[inline]
 fn run(replaced: &mut Replaced) {
-    let mut last_socket = (c_int::MIN, ptr::null());
-    // SAFETY: looking at a socket, a file or a pipe runs no PHP code.
-    if !unsafe { fits_php(replaced.call(), |entry| known_descriptor(entry, &mut last_socket)) } {
+    let stream_type = STREAM_TYPE.load(Relaxed);
+    // SAFETY: an entry keeps its resource alive, and one of that type is an open stream. The state of each of PHP's
+    // sockets starts with its descriptor. Nothing here runs PHP code.
+    let fits = unsafe {
+        fits_php(replaced.call(), |entry| {
+            if let Some(resource) = entry.pointer_if::<sys::zend_resource>(sys::IS_RESOURCE)
+                && (*resource).type_ == stream_type
+                && let raw = (*resource).ptr.cast::<sys::php_stream>()
+                && (*raw).ops == SOCKET_OPERATIONS.load(Relaxed)
+            {
+                return (*raw).abstract_.cast::<Descriptor>().read();
+            }
+            known_descriptor(entry)
+        })
+    };
+    if !fits {
         let result = select(replaced.call());
         replaced.set_result(result);
     }
 }
 
-/// An entry's descriptor, or -1 for what is no stream. `None` if only a cast could tell, which a program may notice.
-///
-/// `last_socket` has the resource type and the operations of a socket, by which its like are known at once.
-#[inline(always)]
-fn known_descriptor(entry: &Value, last_socket: &mut (c_int, *const sys::php_stream_ops)) -> Option<Descriptor> {
-    // SAFETY: the entry keeps its resource alive, and one of a stream's type is an open stream. The state of each of
-    // PHP's sockets starts with its descriptor. Nothing here runs PHP code.
+/// That of a socket, a file or a pipe. For other streams only a cast could tell, which a program may notice.
+#[inline(never)]
+fn known_descriptor(entry: &Value) -> Descriptor {
+    // SAFETY: nothing here runs PHP code, and the stream is open.
     unsafe {
-        if let Some(resource) = entry.pointer_if::<sys::zend_resource>(sys::IS_RESOURCE)
-            && (*resource).type_ == last_socket.0
-            && let raw = (*resource).ptr.cast::<sys::php_stream>()
-            && (*raw).ops == last_socket.1
-        {
-            return Some((*raw).abstract_.cast::<Descriptor>().read());
-        }
-        let Some((stream, raw)) = Stream::of(entry.behind_reference()).and_then(|stream| Some((stream, stream.raw()?)))
-        else {
-            return Some(-1);
-        };
+        let Some(stream) = Stream::of(entry.behind_reference()) else { return NONE };
+        let Some(raw) = stream.raw() else { return NONE };
         if raw.as_ref().ops == &raw const sys::php_stream_stdio_ops {
-            return Some(stream::descriptor(raw, false).unwrap_or(-1));
+            return stream::descriptor(raw, false).unwrap_or(NONE);
         }
-        stream.is_hookable().then(|| {
-            *last_socket = ((*raw.as_ref().res).type_, raw.as_ref().ops);
-            raw.as_ref().abstract_.cast::<Descriptor>().read()
-        })
+        if !stream.is_hookable() {
+            return UNKNOWN;
+        }
+        SOCKET_OPERATIONS.store(raw.as_ref().ops.cast_mut(), Relaxed);
+        raw.as_ref().abstract_.cast::<Descriptor>().read()
     }
 }
 
