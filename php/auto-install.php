@@ -8,18 +8,21 @@ declare(strict_types=1);
 namespace Poll;
 
 use Poll\AutoInstall\Libraries;
+use React\EventLoop\Factory;
+use React\EventLoop\Loop;
+use Revolt\EventLoop;
+use Workerman\Worker;
 
 (static function (): void {
     if (\version_compare((string) \phpversion('poll'), '0.2.0', '<') || \getenv('POLL_AUTO_INSTALL') === '0') {
         return;
     }
-    $preloadScript = \ini_get('opcache.preload');
-    if ($preloadScript && \stream_resolve_include_path($preloadScript) === (\get_included_files()[0] ?? null)) {
-        return;
-    }
 
+    // A preload script gets no loops. Each request that finds its classes loaded makes its own choice.
+    $preloadScript = \ini_get('opcache.preload');
+    $isPreloading = $preloadScript && \stream_resolve_include_path($preloadScript) === (\get_included_files()[0] ?? '');
     $awaited = [];
-    foreach ([\React\EventLoop\Loop::class, \Revolt\EventLoop::class, \Workerman\Worker::class] as $class) {
+    foreach ($isPreloading ? [] : [Factory::class, Loop::class, EventLoop::class, Worker::class] as $class) {
         if (\class_exists($class, false)) {
             Libraries::offerLoop($class, inUse: false);
         } else {
@@ -29,6 +32,10 @@ use Poll\AutoInstall\Libraries;
 
     // It stays registered: PHP skips an autoloader if another is removed while a class is being looked for.
     \spl_autoload_register(static function (string $class) use (&$awaited): void {
+        if ($class === Factory::class) {
+            Libraries::standInForFactory();
+            return;
+        }
         if (!($awaited[$class] ?? false)) {
             return;
         }

@@ -7,6 +7,8 @@ namespace Poll\AutoInstall;
 use Poll\React\PollLoop;
 use Poll\Revolt\PollDriver;
 use Poll\Workerman\PollEvent;
+use React\EventLoop\ExtLibevLoop;
+use React\EventLoop\Factory;
 use React\EventLoop\Loop;
 use React\EventLoop\LoopInterface;
 use Revolt\EventLoop;
@@ -27,14 +29,13 @@ final class Libraries
      */
     public static function offerLoop(string $class, bool $inUse): void
     {
-        // A .env file is read after Composer's autoloader, and often only into these arrays.
-        $switch = $_SERVER['POLL_AUTO_INSTALL'] ?? $_ENV['POLL_AUTO_INSTALL'] ?? null;
-        if ($switch === '0' || \getenv('POLL_AUTO_INSTALL') === '0') {
+        if (self::isTurnedOff()) {
             return;
         }
         try {
             match ($class) {
                 Loop::class => self::offerToReact($inUse),
+                Factory::class => self::offerToLoadedFactory(),
                 EventLoop::class => self::offerToRevolt(),
                 default => self::offerToWorkerman(),
             };
@@ -43,10 +44,42 @@ final class Libraries
         }
     }
 
+    /** Gives our factory the name of ReactPHP's, which is being looked for, if the installed version has one. */
+    public static function standInForFactory(): void
+    {
+        if (self::isTurnedOff() || !\interface_exists(LoopInterface::class)) {
+            return;
+        }
+        $directory = \dirname((string) (new \ReflectionClass(LoopInterface::class))->getFileName());
+        if (\is_file("$directory/Factory.php")) {
+            \class_alias(ReactFactory::class, Factory::class);
+        }
+    }
+
+    public static function isTurnedOff(): bool
+    {
+        // A .env file is read after Composer's autoloader, and often only into these arrays.
+        $switch = $_SERVER['POLL_AUTO_INSTALL'] ?? $_ENV['POLL_AUTO_INSTALL'] ?? null;
+
+        return $switch === '0' || \getenv('POLL_AUTO_INSTALL') === '0';
+    }
+
     private static function offerToReact(bool $inUse): void
     {
         if (!self::holds(Loop::class, LoopInterface::class)) {
             DefaultLoop::set(new PollLoop(), $inUse);
+        }
+    }
+
+    /**
+     * ReactPHP's own factory is loaded, as by opcache_compile_file(). It prefers the loop for ext-libev, if it finds
+     * that extension's class. The extension ended with PHP 5, so both names are free for ours.
+     */
+    private static function offerToLoadedFactory(): void
+    {
+        if (!\is_a(Factory::class, ReactFactory::class, true) && !\class_exists(ExtLibevLoop::class, false)) {
+            \class_alias(PollLoop::class, ExtLibevLoop::class);
+            \class_alias(PollLoop::class, 'libev\EventLoop');
         }
     }
 
@@ -62,16 +95,21 @@ final class Libraries
 
     private static function offerToWorkerman(): void
     {
-        // Other major versions, and the betas of 5.0, have another EventInterface.
-        if (!\str_starts_with(Worker::VERSION, '5.') || \version_compare(Worker::VERSION, '5.0.0-rc', '<')) {
-            return;
+        // Other major versions, and the betas of 5.0, have other EventInterfaces.
+        if (\str_starts_with(Worker::VERSION, '5.') && \version_compare(Worker::VERSION, '5.0.0-rc', '>=')) {
+            self::offerToWorkerman5();
         }
+    }
+
+    private static function offerToWorkerman5(): void
+    {
         // Version 5.0 runs on Revolt wherever that is installed, and its programs may count on it.
         $takesRevolt = \str_starts_with(Worker::VERSION, '5.0.') && \interface_exists(Driver::class);
         // There the property also begins uninitialised, and reading it would throw.
         if (!$takesRevolt && empty(Worker::$eventLoopClass) && Worker::$globalEvent === null) {
             Worker::$eventLoopClass = PollEvent::class;
         }
+        require_once __DIR__ . '/workerman-start.php';
     }
 
     /**

@@ -10,11 +10,12 @@ final class Application
 {
     public readonly Scratch $directory;
 
-    public function __construct(...$composerOptions)
+    /** @param array $settings more for composer.json */
+    public function __construct(array $composerOptions = [], array $settings = [], $workerman = null)
     {
         $this->directory = new Scratch();
         $libraries = getenv('POLL_LIBRARIES') . '/usr/share';
-        $workerman = getenv('POLL_WORKERMAN') ? getenv('POLL_WORKERMAN') . '/src' : __DIR__ . '/Workerman';
+        $workerman ??= getenv('POLL_WORKERMAN') ? getenv('POLL_WORKERMAN') . '/src' : __DIR__ . '/Workerman';
         // Composer sorts the files of unrelated packages by name, so this one's comes before ours.
         mkdir("$this->directory/early");
         file_put_contents("$this->directory/early/early.php", '<?php eval((string) getenv("EARLY"));');
@@ -32,7 +33,7 @@ final class Application
             $package('revolt/event-loop', "$libraries/php/Revolt", ['psr-4' => ['Revolt\\' => '']]),
             $package('workerman/workerman', $workerman, ['psr-4' => ['Workerman\\' => '']]),
         ];
-        file_put_contents("$this->directory/composer.json", json_encode([
+        file_put_contents("$this->directory/composer.json", json_encode($settings + [
             'require' => array_fill_keys(['php-poll/loops', ...array_column($packages, 'name')], '@dev'),
             'repositories' => [
                 ['packagist.org' => false],

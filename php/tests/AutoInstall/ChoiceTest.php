@@ -39,7 +39,7 @@ final class ChoiceTest extends TestCase
 
     public function testWithAnOptimisedClassMap()
     {
-        self::assertSame(self::OURS, (new Application('--classmap-authoritative'))->run(self::SHOW));
+        self::assertSame(self::OURS, (new Application(['--classmap-authoritative']))->run(self::SHOW));
     }
 
     public function testWhenTheFirstUseIsASubclassOrASetting()
@@ -124,7 +124,7 @@ final class ChoiceTest extends TestCase
         $revolt = 'PollLoop StreamSelectDriver PollEvent';
 
         yield 'Loop::set()' => ['Loop::set(new StreamSelectLoop());', [], $react];
-        yield 'Factory::create()' => ['Factory::create();', [], $react];
+        yield 'Factory::create()' => ['Factory::create();', [], self::OURS];
         yield 'setDriver()' => ['EventLoop::setDriver(new StreamSelectDriver());', [], $revolt];
         yield 'REVOLT_DRIVER' => ['', ['REVOLT_DRIVER' => $select], $revolt];
         yield 'REVOLT_DRIVER from the program' => ["putenv('REVOLT_DRIVER=$select');", [], $revolt];
@@ -141,6 +141,77 @@ final class ChoiceTest extends TestCase
     public function testTheProgramsOwnChoiceWins($code, $environment, $expected)
     {
         self::assertSame($expected, self::$application->run($code . self::SHOW, $environment));
+    }
+
+    public static function preloadings()
+    {
+        $file = '(new ReflectionClass(React\EventLoop\Loop::class))->getFileName()';
+
+        yield 'not preloaded' => [null];
+        yield 'preloaded by name' => [self::LOAD . 'class_exists(React\EventLoop\Factory::class);'];
+        yield 'preloaded by file' => [self::LOAD . "opcache_compile_file(dirname($file) . '/Factory.php');"];
+    }
+
+    /** @dataProvider preloadings */
+    public function testReactsFactoryMakesANewLoopOfOursAndSetsIt($preload)
+    {
+        $options = $preload ? self::$application->preloading($preload) : [];
+        $code = '[$first, $second] = [Factory::create(), Factory::create()];
+            echo $second::class, json_encode([$first === $second, $second === Loop::get()]);
+            $first->futureTick(fn () => print " runs");
+            $second->futureTick(fn () => print " but not by itself");
+            $first->run();';
+        $run = fn (...$arguments) => self::$application->run($code, ...$arguments, options: $options);
+        $stock = 'React\EventLoop\StreamSelectLoop[false,true] runs';
+
+        self::assertSame('Poll\React\PollLoop[false,true] runs', $run());
+        self::assertSame($stock, $run(['POLL_AUTO_INSTALL' => '0']));
+        self::assertSame($stock, $run(prelude: '$_ENV["POLL_AUTO_INSTALL"] = "0";'));
+    }
+
+    public function testAReactWithoutAFactoryGetsNone()
+    {
+        $source = dirname(self::$application->run('echo (new ReflectionClass(Loop::class))->getFileName();'));
+        mkdir($copy = self::$application->directory . '/react-3');
+        foreach (preg_grep('/Factory/', glob("$source/*.php"), PREG_GREP_INVERT) as $file) {
+            copy($file, "$copy/" . basename($file));
+        }
+        $output = self::$application->run('
+            current(Composer\Autoload\ClassLoader::getRegisteredLoaders())
+                ->setPsr4("React\\\\EventLoop\\\\", __DIR__ . "/react-3");
+            echo json_encode(class_exists(Factory::class));
+        ');
+
+        self::assertSame('false', $output);
+    }
+
+    /** @dataProvider preloadings */
+    public function testABlankSettingLeavesWorkermansChoiceToUs($preload)
+    {
+        $options = $preload ? self::$application->preloading($preload) : [];
+        $start = fn ($setting, ...$arguments) => self::$application->run("
+            Worker::\$eventLoopClass = $setting;
+            (new ReflectionMethod(Worker::class, 'init'))->invoke(null);
+            echo Worker::\$eventLoopClass;
+        ", ...$arguments, options: $options);
+
+        self::assertSame('Poll\Workerman\PollEvent', $start('""'));
+        self::assertSame('Poll\Workerman\PollEvent', $start('null'));
+        self::assertSame('Workerman\Events\Select', $start('Workerman\Events\Select::class'));
+        self::assertSame('Workerman\Events\Select', $start('""', ['POLL_AUTO_INSTALL' => '0']));
+    }
+
+    public function testWorkermanStillGetsItsOwnBacktrace()
+    {
+        $output = self::$application->run('
+            class_exists(Worker::class);
+            function inner($limit) {
+                return Workerman\debug_backtrace(0, $limit) === debug_backtrace(0, $limit);
+            }
+            echo json_encode(array_map("inner", [0, 1, 9]));
+        ');
+
+        self::assertSame('[true,true,true]', $output);
     }
 
     public function testRevoltStillTraces()

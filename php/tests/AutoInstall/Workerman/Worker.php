@@ -9,4 +9,17 @@ class Worker
 
     public static ?string $eventLoopClass = null;
     public static ?object $globalEvent = null;
+
+    public ?string $eventLoop = null;
+
+    protected static function init(): void
+    {
+        debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS);
+        static::initGlobalEvent();
+    }
+
+    protected static function initGlobalEvent(): void
+    {
+        static::$eventLoopClass = static::$eventLoopClass ?: Events\Select::class;
+    }
 }

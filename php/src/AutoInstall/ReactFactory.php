@@ -1,0 +1,45 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Poll\AutoInstall;
+
+use Poll\React\PollLoop;
+use React\EventLoop\ExtEventLoop;
+use React\EventLoop\ExtEvLoop;
+use React\EventLoop\ExtUvLoop;
+use React\EventLoop\Loop;
+use React\EventLoop\LoopInterface;
+use React\EventLoop\StreamSelectLoop;
+
+/**
+ * Stands in for ReactPHP's deprecated Factory, whose list of loops cannot be added to.
+ *
+ * @internal
+ */
+final class ReactFactory
+{
+    /** Makes a new loop, which also becomes the global one. */
+    public static function create(): LoopInterface
+    {
+        try {
+            // A preloaded stand-in also serves the requests that turn the choice off.
+            $loop = Libraries::isTurnedOff() ? self::createStockLoop() : new PollLoop();
+        } catch (\PollException) {
+            $loop = self::createStockLoop();
+        }
+        Loop::set($loop);
+
+        return $loop;
+    }
+
+    private static function createStockLoop(): LoopInterface
+    {
+        return match (true) {
+            \extension_loaded('uv') => new ExtUvLoop(),
+            \extension_loaded('ev') => new ExtEvLoop(),
+            \extension_loaded('event') => new ExtEventLoop(),
+            default => new StreamSelectLoop(),
+        };
+    }
+}
