@@ -20,7 +20,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel]
-        php: ['8.1', '8.2', '8.3', '8.4', '8.5']
+        php: ['8.1', '8.2', '8.3', '8.4', '8.5', '8.6']
         threads: [nts, zts]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
@@ -49,8 +49,14 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-24.04, ubuntu-24.04-arm]
-        php: ['8.1', '8.2', '8.3', '8.4', '8.5']
+        php: ['8.1', '8.2', '8.3', '8.4', '8.5', '8.6']
         threads: [cli, zts]
+        # From 8.6 on, the image without thread safety has a name of its own.
+        exclude:
+          - {php: '8.6', threads: cli}
+        include:
+          - {os: ubuntu-24.04, php: '8.6', threads: nts}
+          - {os: ubuntu-24.04-arm, php: '8.6', threads: nts}
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:

@@ -40,6 +40,31 @@ jobs:
           name: logs-${{ strategy.job-index }}
           path: target/matrix
 
+  # Debian has no Workerman, so .ci/run skips these tests.
+  workerman:
+    strategy:
+      fail-fast: false
+      matrix:
+        version-4: ['4.1.*', '4.2.*']
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    container:
+      image: rust:1.95.0-bookworm
+      options: --init
+    steps:
+      - uses: actions/checkout@v5
+      - name: Install Workerman 4 and 5
+        run: |
+          apt-get update
+          apt-get install -y --no-install-recommends composer unzip
+          mkdir /opt/workerman-4 /opt/workerman-5
+          composer --no-interaction -d /opt/workerman-4 require 'workerman/workerman:${{ matrix.version-4 }}'
+          composer --no-interaction -d /opt/workerman-5 require 'workerman/workerman:^5.1'
+      - run: scripts/test-loops
+        env:
+          POLL_WORKERMAN: /opt/workerman-5/vendor/workerman/workerman
+          POLL_WORKERMAN_4: /opt/workerman-4/vendor/workerman/workerman
+
   backends:
     strategy:
       fail-fast: false
@@ -56,7 +81,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, ubuntu-24.04-arm, macos-latest]
-        php: ['8.1', '8.2', '8.3', '8.4', '8.5']
+        php: ['8.1', '8.2', '8.3', '8.4', '8.5', '8.6']
         threads: [nts, zts]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
