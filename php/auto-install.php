@@ -14,7 +14,7 @@ use Revolt\EventLoop;
 use Workerman\Worker;
 
 (static function (): void {
-    if (\version_compare((string) \phpversion('poll'), '0.2.0', '<') || \getenv('POLL_AUTO_INSTALL') === '0') {
+    if (\version_compare((string) \phpversion('poll'), '0.3.0', '<') || \getenv('POLL_AUTO_INSTALL') === '0') {
         return;
     }
 

@@ -15,16 +15,19 @@ final class PollLoopTest extends TestCase
      *           ["Loop::run(); echo ', ended';", "fired, ended", 0]
      *           ["Loop::run(); Loop::addTimer(0, fn () => print ' again');", "fired", 0]
      *           ["Loop::stop();", "", 0]
+     *           ["Loop::get()->stop();", "fired", 0]
      *           ["@trigger_error('harmless');", "fired", 0]
      *           ["Loop::futureTick(fn () => exit(3));", "", 3]
      *           ["throw new Exception();", "", 255]
      */
     public function testRunsAtTheEndOfTheScriptAsTheDefaultLoopDoes($ending, $output, $status)
     {
-        foreach (['', 'Poll\React\PollLoop::install();'] as $beginning) {
+        $install = 'Poll\React\PollLoop::install();';
+        foreach ([['0', ''], ['0', $install], ['1', $install]] as [$switch, $beginning]) {
             $process = Process::snippet(
                 "use React\\EventLoop\\Loop; $beginning Loop::addTimer(0.01, fn () => print 'fired'); $ending",
                 ['-ddisplay_errors=0', '-dlog_errors=0'],
+                ['POLL_AUTO_INSTALL' => $switch],
             );
 
             self::assertSame([$status, $output], [$process->wait(), $process->output()], $beginning);
@@ -53,24 +56,18 @@ final class PollLoopTest extends TestCase
         $loop->run();
     }
 
-    public function testAnExceptionLosesNoTimerOrSignalOfItsBatch()
+    public function testAnExceptionLosesNoTimerOrStreamOfItsTurn()
     {
         $loop = new PollLoop();
         $loop->addWriteStream(tmpfile(), function ($stream) use ($loop) {
             $loop->removeWriteStream($stream);
             throw new \DomainException('stream ');
         });
-        $loop->addSignal(SIGUSR1, $listener = function ($signal) use ($loop, &$listener) {
-            $loop->removeSignal($signal, $listener);
-            throw new \DomainException('signal ');
-        });
         $loop->addTimer(0, fn () => throw new \DomainException('timer '));
-        $loop->addTimer(0, fn () => print 'last');
-        posix_kill(getmypid(), SIGUSR1);
-        usleep(1000);
+        $loop->addTimer(0, fn () => print 'second ');
 
-        $this->expectOutputString('stream signal timer last');
-        for ($run = 0; $run < 4; $run++) {
+        $this->expectOutputString('timer second stream ');
+        for ($run = 0; $run < 3; $run++) {
             try {
                 $loop->run();
             } catch (\DomainException $exception) {
@@ -115,20 +112,16 @@ final class PollLoopTest extends TestCase
         }
     }
 
-    public function testAStreamsListenerMayRunTheLoopAndEachTimerOfItsBatchFiresOnce()
+    public function testAStreamsListenerMayRunTheLoopAndEachDueTimerFiresOnce()
     {
         $loop = new PollLoop();
         $loop->addWriteStream(tmpfile(), function ($stream) use ($loop) {
             $loop->removeWriteStream($stream);
+            $loop->addTimer(0, fn () => print 'single ');
+            $loop->addPeriodicTimer(0, fn () => [print 'periodic ', $loop->stop()]);
             $loop->run();
             echo 'outer';
         });
-        $loop->addTimer(0, fn () => print 'single ');
-        $loop->addPeriodicTimer(0, function () use ($loop) {
-            echo 'periodic ';
-            $loop->stop();
-        });
-        usleep(1000);
 
         $this->expectOutputString('single periodic outer');
         $loop->run();
@@ -145,7 +138,7 @@ final class PollLoopTest extends TestCase
         };
         array_map($loop->addSignal(...), [SIGUSR2, SIGUSR2, SIGUSR2], [$one, $one, $other]);
         $loop->removeSignal(SIGUSR2, fn () => 'never added');
-        posix_kill(getmypid(), SIGUSR2);
+        $loop->futureTick(fn () => posix_kill(getmypid(), SIGUSR2));
 
         $this->expectOutputString('one ' . SIGUSR2);
         $loop->run();

@@ -121,30 +121,6 @@ final class SignalsTest extends TestCase
         ');
     }
 
-    /** @dataProvider ours */
-    public function testAChildGetsNoSignalThatWasItsParents(...$kind)
-    {
-        // The stream and three signals come in one batch, and the first callback of each kind forks.
-        self::assertPrints('parent parent parent ', $kind, '
-            [$parent, $heard, $forks] = [getmypid(), 0, []];
-            $fork = function ($name) use ($loop, $parent, &$forks) {
-                if (getmypid() === $parent && !isset($forks[$name])) {
-                    ($forks[$name] = pcntl_fork())
-                        ? pcntl_waitpid($forks[$name], $status)
-                        : $loop->after(0.02, fn () => exit());
-                }
-            };
-            $loop->onSignal(SIGTERM, function () use ($loop, $parent, $fork, &$heard) {
-                echo getmypid() === $parent ? "parent " : "child ";
-                $fork("signal");
-                ++$heard === 3 && $loop->after(0.001, fn () => exit());
-            });
-            [$near, $far] = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
-            $loop->onReadable($near, fn ($cancel) => [$cancel(), $fork("stream")]);
-            $loop->after(0.001, fn () => [fwrite($far, "x"), raise(), raise(), raise()]);
-        ');
-    }
-
     /** @dataProvider all */
     public function testTakesTheSignalsThatAHandleRefuses(...$kind)
     {
@@ -155,14 +131,122 @@ final class SignalsTest extends TestCase
         ');
     }
 
-    /** @dataProvider ours */
-    public function testAListenerWaitsForTheRunningCallback(...$kind)
+    /** @dataProvider all */
+    public function testAListenerRunsWhenPcntlDispatchesExceptOnRevolt(...$kind)
     {
-        self::assertPrints('callback listener', $kind, '
-            pcntl_async_signals(true);
+        $expected = ['react' => 'listener', 'workerman' => 'raised listener', 'revolt' => 'raised dispatched listener'];
+        self::assertPrints($expected[$kind[0]], $kind, '
             $loop->onSignal(SIGTERM, fn () => exit("listener"));
-            $loop->after(0.001, fn () => [raise(), usleep(1000), print "callback "]);
+            $loop->after(0.001, fn () => [raise(), print "raised ", pcntl_signal_dispatch(), print "dispatched "]);
         ');
+    }
+
+    /** @dataProvider ours */
+    public function testASignalThatPcntlDropsBehindAThrowingHandlerStillComes(...$kind)
+    {
+        self::assertPrints('thrown listener end', $kind, '
+            pcntl_signal(SIGUSR1, fn () => throw new DomainException("thrown "));
+            $loop->onSignal(SIGTERM, fn () => [print "listener ", $loop->after(0.02, fn () => exit("end"))]);
+            $loop->after(0.001, function () {
+                $wasAsync = pcntl_async_signals(false);
+                array_map("raise", [SIGUSR1, SIGTERM]);
+                try {
+                    pcntl_signal_dispatch();
+                } catch (DomainException $thrown) {
+                    echo $thrown->getMessage();
+                }
+                pcntl_async_signals($wasAsync);
+            });
+        ');
+    }
+
+    /** @dataProvider all */
+    public function testOnlyTheLatestLoopHearsASignal(...$kind)
+    {
+        self::assertPrints('latest end', $kind, '
+            $loop->onSignal(SIGTERM, fn () => print "first ");
+            $loop->after(0.001, function () use ($loop) {
+                $GLOBALS["other"] = new React\EventLoop\StreamSelectLoop();
+                str_starts_with($loop->real::class, "Poll") && $GLOBALS["other"] = new Poll\React\PollLoop();
+                $GLOBALS["other"]->addSignal(SIGTERM, fn () => print "latest ");
+                raise();
+                $loop->after(0.02, fn () => exit("end"));
+            });
+        ');
+    }
+
+    public static function withAndWithoutPcntl()
+    {
+        foreach (['react', 'revolt', 'workerman'] as $library) {
+            yield "$library with pcntl" => [$library, []];
+            yield "$library without" => [$library, ['-ddisable_functions=' . implode(',', get_extension_funcs('pcntl'))]];
+        }
+    }
+
+    /** @dataProvider withAndWithoutPcntl */
+    public function testEvenTheFirstSignalNeedsNoFreeDescriptor($library, $options)
+    {
+        self::assertPrints('heard', [$library, 'auto'], '
+            $loop->after(0, function () use ($loop) {
+                posix_setrlimit(POSIX_RLIMIT_NOFILE, 64, 64);
+                while ($GLOBALS["files"][] = @fopen("/dev/null", "r"));
+                $loop->onSignal(SIGTERM, fn () => exit("heard"));
+                $loop->after(0.001, fn () => raise());
+            });
+            class_exists(Revolt\EventLoop\FiberLocal::class);
+        ', $options);
+    }
+
+    /** @dataProvider withAndWithoutPcntl */
+    public function testAllSignalsTogetherTakeTwoDescriptors($library, $options)
+    {
+        self::assertPrints('2', [$library, 'auto'], '
+            $before = count(scandir("/dev/fd"));
+            $other = new Poll\Tests\Support\AnyLoop($loop->library, "poll");
+            foreach ([SIGHUP, SIGINT, SIGQUIT, SIGUSR1, SIGUSR2, SIGTERM, SIGTSTP, SIGIO] as $signal) {
+                $other->onSignal($signal, fn () => null);
+            }
+            $other->after(0.001, fn () => exit((string) (count(scandir("/dev/fd")) - $before)));
+            $other->run();
+        ', $options);
+    }
+
+    /** @dataProvider all */
+    public function testNeedsNoFunctionThatTheStockLoopDoesWithout(...$kind)
+    {
+        $needed = ['pcntl_signal', 'pcntl_signal_dispatch', 'posix_kill', 'posix_getpid'];
+        $others = ['getmypid', 'getrusage', 'stream_socket_get_name', ...($kind[0] === 'revolt' ? [] : ['hrtime'])];
+        $disabled = array_diff([...get_extension_funcs('pcntl'), ...get_extension_funcs('posix'), ...$others], $needed);
+        self::assertPrints('heard', $kind, '
+            $cancel = $loop->onSignal(SIGHUP, fn () => null);
+            $loop->onSignal(SIGTERM, fn () => exit("heard"));
+            $loop->every(0.001, fn () => [$cancel(), posix_kill(posix_getpid(), SIGTERM)]);
+        ', ['-ddisable_functions=' . implode(',', $disabled)]);
+    }
+
+    /** @dataProvider all */
+    public function testAListenerGuardsTheProcessThroughTheDestructors(...$kind)
+    {
+        $process = AnyLoop::spawn($kind, self::PROLOGUE . '
+            $loop->onSignal(SIGTERM, fn () => null);
+            $loop->after(0.001, function () use (&$kept) {
+                $kept = [array_map(fn () => new stdClass(), range(1, 200))];
+                $GLOBALS["kept"][] = $last = new class () {
+                    public $cycle;
+
+                    public function __destruct()
+                    {
+                        raise();
+                    }
+                };
+                $last->cycle = $last;
+                exit();
+            });
+            $loop->run();
+        ');
+
+        // Revolt gives its signals back in its own destructor.
+        self::assertSame($kind[0] === 'revolt' ? -SIGTERM : 0, $process->wait());
     }
 
     /** @dataProvider ours */
@@ -226,8 +310,10 @@ final class SignalsTest extends TestCase
         self::assertSame("consistent\n", $process->succeed());
     }
 
-    private static function assertPrints($expected, $kind, $code)
+    private static function assertPrints($expected, $kind, $code, $options = [])
     {
-        self::assertSame($expected, AnyLoop::spawn($kind, self::PROLOGUE . $code . '$loop->run();')->succeed());
+        $process = AnyLoop::spawn($kind, self::PROLOGUE . $code . '$loop->run();', $options);
+
+        self::assertSame($expected, $process->succeed());
     }
 }

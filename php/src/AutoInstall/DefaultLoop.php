@@ -15,8 +15,7 @@ use React\EventLoop\Loop;
  */
 final class DefaultLoop
 {
-    private const FATAL_ERRORS = \E_ERROR | \E_PARSE | \E_CORE_ERROR | \E_COMPILE_ERROR | \E_USER_ERROR
-        | \E_RECOVERABLE_ERROR;
+    private const FATAL_ERRORS = \E_ERROR | \E_CORE_ERROR | \E_COMPILE_ERROR | \E_USER_ERROR | \E_RECOVERABLE_ERROR;
 
     private static ?PollLoop $loop = null;
 
@@ -34,12 +33,13 @@ final class DefaultLoop
         });
     }
 
-    /** Hands the loop to a caller that will see to its run at the end. Null if none was chosen. */
-    public static function release(): ?PollLoop
+    /** The loop that was chosen automatically, or else a new one in the same place. */
+    public static function get(): PollLoop
     {
         // The choice is made as this class loads.
         \class_exists(Loop::class);
-        [$loop, self::$loop] = [self::$loop, null];
+        $loop = self::$loop ?? new PollLoop();
+        self::$loop === null && self::set($loop, inUse: true);
 
         return $loop;
     }

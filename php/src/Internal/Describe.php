@@ -36,17 +36,39 @@ final class Describe
     }
 
     /**
-     * A stream's number, with its peer or its own address if it is a socket.
+     * A line for each place, with the number of its callbacks and what the first of them waits for.
      *
-     * @param resource|closed-resource $stream
+     * @param list<array{mixed, ?\Closure(): string}> $entries callbacks, each with what it waits for
+     * @return list<string>
      */
-    public static function stream(mixed $stream): string
+    public static function places(array $entries): array
     {
-        // stream_get_meta_data() would call a user wrapper, and may change what feof() says.
-        $name = \is_resource($stream)
-            ? @\stream_socket_get_name($stream, true) ?: @\stream_socket_get_name($stream, false)
-            : 'closed';
+        [$counts, $first, $lines] = [[], [], []];
+        foreach ($entries as [$callback, $waitsFor]) {
+            $place = self::callback($callback);
+            $counts[$place] = ($counts[$place] ?? 0) + 1;
+            $first[$place] ??= $waitsFor;
+        }
+        foreach ($counts as $place => $count) {
+            $detail = $first[$place] === null ? '' : ($count > 1 ? ', first: ' : ': ') . $first[$place]();
+            $lines[] = $place . ($count > 1 ? " ($count times)" : '') . $detail;
+        }
 
-        return \sprintf($name ? 'stream #%d (%s)' : 'stream #%d', (int) $stream, $name);
+        return $lines;
+    }
+
+    /** A stream's number, with its peer or its own address if it is a socket. Anything else gives its type. */
+    public static function subject(mixed $subject): string
+    {
+        if (!\str_starts_with(\gettype($subject), 'resource')) {
+            return \get_debug_type($subject);
+        }
+        // stream_get_meta_data() would call a user wrapper, and may change what feof() says.
+        $name = \is_resource($subject) ? '' : 'closed';
+        if ($name === '' && \function_exists('stream_socket_get_name')) {
+            $name = @\stream_socket_get_name($subject, true) ?: @\stream_socket_get_name($subject, false);
+        }
+
+        return \sprintf($name ? 'stream #%d (%s)' : 'stream #%d', (int) $subject, $name);
     }
 }

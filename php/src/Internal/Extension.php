@@ -14,7 +14,7 @@ use PollContext;
  */
 final class Extension
 {
-    private const OLDEST_VERSION = '0.2.0';
+    private const OLDEST_VERSION = '0.3.0';
 
     private const HOW_TO_BUILD = 'Build it in its source directory with'
         . ' "phpize && ./configure && make && sudo make install"';

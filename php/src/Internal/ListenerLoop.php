@@ -5,63 +5,26 @@ declare(strict_types=1);
 namespace Poll\Internal;
 
 use Closure;
+use Fiber;
 use PollBackend;
-use PollContext;
-use PollHandle;
-use PollWatcher;
-use StreamPollHandle;
 use WeakReference;
 
 /**
- * What the loops for ReactPHP and Workerman share: a turn that waits and then calls listeners directly.
- *
- * The listeners of streams run as the batch is read. If one throws, or runs the loop itself, the next wait reports
- * the other streams again. All else may be reported only once, so it is postponed to a queue that outlives the turn.
+ * What the loops for ReactPHP and Workerman share: they call their listeners directly, one for each stream and event.
  *
  * Do not extend it. It has no tag to say so, since analysers would then refuse the loops' inherited public methods.
- *
- * @template T of object|array what the loop needs to run a timer
  */
 abstract class ListenerLoop
 {
-    /** The data of the watchers for timers and signals. A stream's is its StreamListeners, a handle's its listener. */
-    private const TIMERS = 'timers';
-    private const SIGNALS = 'signals';
+    protected readonly Core $core;
 
-    /** The key in $postponed of every alarm, which no object's id is. With two, timers would run twice in one turn. */
-    private const ALARM = 0;
-
-    protected readonly Streams $streams;
-
-    /** @var Timers<T> */
-    protected readonly Timers $timers;
-
-    protected readonly Signals $signals;
-
-    /** @var array<int, PollWatcher> by the handle's object id */
-    protected array $handles = [];
-
-    /** @var array<int, PollWatcher|StreamListeners> by object id; a stream is here if it can never be reported again */
-    protected array $postponed = [];
-
-    private readonly PollContext $context;
-
-    /** @var list<PollWatcher> what the last wait reported, until all of it is handled or postponed */
-    private array $batch = [];
+    /** @var WeakReference<Fiber>|bool the fiber of the outermost run(), or whether that is in {main} */
+    private WeakReference|bool $runner = false;
 
     /** @throws \RuntimeException if the extension is missing or too old */
     public function __construct(?PollBackend $backend = null)
     {
-        $this->context = Extension::createContext($backend);
-        $this->streams = new Streams($this->context);
-        $this->timers = new Timers($this->context, self::TIMERS);
-        // Weak, so that a loop which the program drops closes its streams at once.
-        $loop = WeakReference::create($this);
-        $this->signals = new Signals(
-            $this->context,
-            self::SIGNALS,
-            static fn (int $signal) => $loop->get()?->runSignal($signal),
-        );
+        $this->core = new Core($backend);
     }
 
     /** Whether the extension is loaded, and new enough. */
@@ -71,191 +34,168 @@ abstract class ListenerLoop
     }
 
     /**
-     * Counts from the first call.
+     * A context's statistics, which count from the first call, and how much the loop has now.
      *
-     * @return array{waits: int, events: int, idleSeconds: float, busySeconds: float, longestBusySeconds: float}
+     * @return array{waits: int, events: int, idleSeconds: float, busySeconds: float, longestBusySeconds: float,
+     *     streams: int, timers: int, signals: int, handles: int, descriptorLimit: ?int}
      */
     public function getStatistics(): array
     {
-        return $this->context->getStatistics();
+        $core = $this->core;
+
+        return $core->getStatistics(\array_keys($core->watches), \count($core->timers), $this->countSignals());
     }
 
-    /** @param T $timer */
-    abstract protected function runTimer(mixed $timer): void;
+    public function run(): void
+    {
+        // react/async leaves a run() suspended in a fiber, and that one is not among the callers.
+        $outer = $this->runner;
+        if ($outer instanceof WeakReference ? $outer->get()?->isSuspended() !== false : !$outer) {
+            $fiber = Fiber::getCurrent();
+            $this->runner = $fiber === null ? true : WeakReference::create($fiber);
+            unset($fiber);
+        }
+        try {
+            $this->runTurns();
+        } finally {
+            if ($this->runner !== $outer) {
+                $this->runner = $outer;
+                $this->core->context->endTurn();
+            }
+        }
+    }
 
-    abstract protected function runSignal(int $signal): void;
+    abstract protected function runTurns(): void;
 
-    abstract protected function runHandle(PollHandle|StreamPollHandle $handle, Closure $listener): void;
+    abstract protected function countSignals(): int;
+
+    /** @return array{callable, array<mixed>, ?float} the callback of an entry in Core::$timers, its arguments and period */
+    abstract protected function unpackTimer(mixed $timer): array;
+
+    /** Gets what the callback of a timer or handle has thrown. */
+    abstract protected function fail(\Throwable $thrown): void;
 
     /** A stream with listeners was closed, or the system refused it. This is called each turn until it is dropped. */
-    abstract protected function reportLoss(StreamListeners $listeners): void;
+    abstract protected function reportLoss(Watch $watch): void;
 
-    /** Waits once, for at most $timeout milliseconds, and runs what is ready. */
-    final protected function turn(int $timeout): void
+    /** Waits once, and runs $afterWait, the listeners of streams and then those of handles. */
+    final protected function waitAndDispatch(?Closure $afterWait): void
     {
-        if ($this->batch) {
-            $this->rescueBatch();
-        }
-        $batch = $this->batch = $this->context->wait($this->postponed ? 0 : $timeout);
-        try {
-            foreach ($batch as $watcher) {
-                // None, if an earlier listener has removed the watcher or closed its stream.
-                $events = $watcher->getTriggeredEvents();
-                $listeners = $watcher->getData();
-                if ($listeners instanceof StreamListeners) {
-                    if ($events === \POLL_EVENT_READ) {
-                        if (($listener = $listeners->read) !== null) {
-                            $listener($listeners->stream);
-                        }
-                        continue;
-                    }
-                    if (!($events & \POLL_EVENT_ERROR) || $watcher->isActive()) {
-                        // A hang-up or an error may come alone. It is for both the reader and the writer to find.
-                        if ($events & ~\POLL_EVENT_WRITE && ($listener = $listeners->read) !== null) {
-                            $listener($listeners->stream);
-                        }
-                        if ($events && ($listener = $listeners->write) !== null) {
-                            $listener($listeners->stream);
-                        }
-                        continue;
-                    }
-                }
-                if ($this->batch === $batch) {
-                    $this->postpone($watcher);
+        $core = $this->core;
+        $ready = $core->wait();
+        if ($core->lost) {
+            foreach ($core->lost as $key => $watch) {
+                if (($core->watches[$key] ?? null) === $watch) {
+                    $this->reportLoss($watch);
+                } else {
+                    unset($core->lost[$key]);
                 }
             }
-        } catch (\Throwable $thrown) {
-            $this->rescueBatch();
-            throw $thrown;
         }
-        if ($this->batch !== $batch) {
-            // A listener has run the loop, which rescued this batch and finished the turn.
-            return;
-        }
-        $this->batch = [];
-        if ($this->postponed) {
-            // Or a timer that runs the loop would keep removed streams open.
-            unset($batch, $watcher, $listeners, $listener);
-            $this->runPostponed();
-        }
-    }
-
-    /** Replaces a handle's listener. */
-    final protected function watchHandle(PollHandle|StreamPollHandle $handle, Closure $listener): void
-    {
-        $held = Interrupts::hold();
-        try {
-            $old = $this->handles[$id = \spl_object_id($handle)] ?? null;
-            if ($old?->isActive()) {
-                $old->modifyData($listener);
+        $afterWait && $afterWait();
+        foreach ($ready as $order => $watch) {
+            // As on the stock loops, a listener that has taken the place of a removed one gets its turn.
+            if ($order < 0) {
+                $listener = $watch->reader ?? ($watch = $core->watches[$watch->key] ?? $watch)->reader;
             } else {
-                $this->handles[$id] = $this->context->add($handle, \POLL_EVENT_READ, $listener);
-                $old?->remove();
+                $listener = $watch->writer ?? ($watch = $core->watches[$watch->key] ?? $watch)->writer;
             }
-        } finally {
-            $held && Interrupts::release();
+            if ($listener !== null) {
+                $stream = $watch->subject;
+                $listener($stream);
+            }
         }
-    }
-
-    /** False if it was not watched. */
-    final protected function unwatchHandle(PollHandle|StreamPollHandle $handle): bool
-    {
-        $held = Interrupts::hold();
-        try {
-            $watcher = $this->handles[$id = \spl_object_id($handle)] ?? null;
-            unset($this->handles[$id]);
-            $watcher?->remove();
-
-            return $watcher !== null;
-        } finally {
-            $held && Interrupts::release();
+        if ($core->reported) {
+            $this->runHandles();
         }
     }
 
     /**
-     * @param callable(T): mixed $callbackOf
-     * @return array<string, mixed> for a dump
+     * @param list<int> $due the timers' ids
+     * @param bool $fromBatch as for PollTimerQueue::repeat()
      */
-    final protected function describe(callable $callbackOf): array
+    final protected function runTimers(array $due, bool $fromBatch): void
     {
-        return [
-            'backend' => $this->context->getBackend(),
-            'streams' => $this->streams->describe(),
-            'timers' => $this->timers->describe($callbackOf),
-            'handles' => \array_map(
-                static fn (PollWatcher $watcher): array => [
-                    'handle' => $watcher->getHandle(),
-                    'callback' => Describe::callback($watcher->getData()),
-                ],
-                \array_values($this->handles),
-            ),
-        ];
-    }
-
-    /** Saves what would not be reported again from a batch whose reading was cut short. */
-    private function rescueBatch(): void
-    {
-        foreach ($this->batch as $watcher) {
-            $this->postpone($watcher);
-        }
-        $this->batch = [];
-    }
-
-    private function postpone(PollWatcher $watcher): void
-    {
-        $data = $watcher->getData();
-        if (!$data instanceof StreamListeners) {
-            $this->postponed[$data === self::TIMERS ? self::ALARM : \spl_object_id($watcher)] = $watcher;
-        } elseif ($watcher->hasTriggered(\POLL_EVENT_ERROR) && !$watcher->isActive()) {
-            $this->postponed[\spl_object_id($data)] = $data;
-        }
-    }
-
-    private function runPostponed(): void
-    {
-        foreach ($this->postponed as $id => $report) {
-            if (!isset($this->postponed[$id])) {
+        $core = $this->core;
+        foreach ($due as $id) {
+            if (!isset($core->timers[$id])) {
+                $core->deadlines->cancel($id);
                 continue;
             }
-            // A loss and the alarm stay in the queue until they are seen through.
-            if ($report instanceof StreamListeners) {
-                if (($this->streams->all[(int) $report->stream] ?? null) === $report) {
-                    $this->reportLoss($report);
+            // The timer is held, so that no other gets its id meanwhile.
+            [$callback, $arguments, $period] = $this->unpackTimer($timer = $core->timers[$id]);
+            try {
+                if ($period !== null) {
+                    if ($core->deadlines->repeat($id, $period, $fromBatch) && isset($core->timers[$id])) {
+                        $callback(...$arguments);
+                    }
+                } elseif ($core->deadlines->isDue($id) && isset($core->timers[$id])) {
+                    unset($core->timers[$id]);
+                    $callback(...$arguments);
+                    $core->deadlines->cancel($id);
                 }
-                unset($this->postponed[$id]);
-            } elseif (($data = $report->getData()) === self::TIMERS) {
-                $now = (int) \hrtime(true);
-                while (!\is_bool($timer = $this->timers->takeDue($now))) {
-                    $this->runTimer($timer);
-                }
-                /** @var bool $timer whether the alarm is set */
-                if ($timer) {
-                    unset($this->postponed[$id]);
-                } else {
-                    $this->postponed[$id] = $report;
-                }
-            } elseif ($data === self::SIGNALS) {
-                unset($this->postponed[$id]);
-                $this->signals->receive($report);
-                while (($signal = $this->signals->next()) !== null) {
-                    $this->runSignal($signal);
-                }
-            } else {
-                unset($this->postponed[$id]);
-                $this->deliver($report, $data);
+            } catch (\Throwable $thrown) {
+                $this->fail($thrown);
             }
         }
     }
 
-    private function deliver(PollWatcher $watcher, Closure $listener): void
+    /**
+     * @param array<int, array<callable>> $signals the callbacks of each signal
+     * @return array<string, mixed> for a dump: a line for each place where callbacks are written
+     */
+    final protected function describe(array $signals): array
     {
-        // None, if it was removed meanwhile, or is a timer that was restarted.
-        if ($watcher->getTriggeredEvents()) {
-            $handle = $watcher->getHandle();
-            if (!$watcher->isActive()) {
-                $this->unwatchHandle($handle);
+        $groups = ['read' => [], 'write' => [], 'timers' => [], 'handles' => [], 'signals' => []];
+        foreach ($this->core->watches as $key => $watch) {
+            $subject = static fn (): string => Describe::subject($watch->subject);
+            $watch->reader === null || $groups[$key < 0 ? 'handles' : 'read'][] = [$watch->reader, $subject];
+            $watch->writer === null || $groups['write'][] = [$watch->writer, $subject];
+        }
+        $secondsLeft = [];
+        foreach ($timers = $this->core->timers as $id => $_) {
+            $secondsLeft[$id] = (float) $this->core->deadlines->getSecondsLeft($id);
+        }
+        \asort($secondsLeft);
+        foreach ($secondsLeft as $id => $left) {
+            [$callback, , $period] = $this->unpackTimer($timers[$id]);
+            $every = $period === null ? '' : \sprintf('every %g s, ', $period);
+            $groups['timers'][] = [$callback, static fn (): string => \sprintf('%s%.3F s left', $every, $left)];
+        }
+        foreach ($signals as $signal => $callbacks) {
+            foreach ($callbacks as $callback) {
+                $groups['signals'][] = [$callback, static fn (): string => "signal $signal"];
             }
-            $this->runHandle($handle, $listener);
+        }
+
+        return ['backend' => $this->core->context->getBackend()] + \array_map(Describe::places(...), $groups);
+    }
+
+    private function runHandles(): void
+    {
+        $core = $this->core;
+        foreach ($core->reported as $key => $watch) {
+            /** @var Closure $listener */
+            [$listener, $handle] = [$watch->reader, $watch->subject];
+            $isLast = !$watch->watcher?->isActive();
+            try {
+                // No events are left, if it is a timer that was restarted.
+                if (!$watch->watcher?->getTriggeredEvents()) {
+                    if ($watch->watcher !== null) {
+                        unset($core->reported[$key]);
+                    }
+                } elseif (isset($core->reported[$key]) && $watch->reader === $listener) {
+                    unset($core->reported[$key]);
+                    if ($isLast) {
+                        unset($core->watches[$key]);
+                        $watch->reader = $watch->watcher = null;
+                        ++$core->serial;
+                    }
+                    $listener($handle);
+                }
+            } catch (\Throwable $thrown) {
+                $this->fail($thrown);
+            }
         }
     }
 }

@@ -9,8 +9,8 @@ use Closure;
 /**
  * The loops' entries in pcntl's table of handlers.
  *
- * The table belongs to the process, so all loops share one handler for a signal. With one each, a loop
- * could put back the handler of another that has since let go, and the signal would be swallowed.
+ * The table belongs to the process, so all loops share one handler for a signal, which serves the latest to ask.
+ * With one each, a loop could put back the handler of another that has since let go, and swallow the signal.
  *
  * @internal
  */
@@ -22,69 +22,86 @@ final class PcntlHandlers
     /** @var array<int, callable|int> by signal */
     private static array $earlier = [];
 
-    /** @var array<int, array<int, Closure(int): void>> by signal, then by the owner's object id */
-    private static array $receivers = [];
+    /** @var array<int, array<int, Signals>> by signal, then by object id, the latest last */
+    private static array $subscribers = [];
 
     public static function isAvailable(): bool
     {
-        return \function_exists('pcntl_signal') && \function_exists('pcntl_signal_get_handler')
-            && \function_exists('pcntl_signal_dispatch');
+        return \function_exists('pcntl_signal') && \function_exists('pcntl_signal_dispatch');
     }
 
     /**
-     * Replaces the signal's handler.
+     * Replaces the signal's handler and its first listener, in one step.
      *
-     * @param Closure(int): void $receiver
+     * @param callable $listener
      */
-    public static function subscribe(int $signal, object $owner, Closure $receiver): void
+    public static function subscribe(int $signal, Signals $signals, mixed $listener): void
     {
         $handler = self::$handlers[$signal] ??= static function () use ($signal): void {
-            foreach (self::$receivers[$signal] ?? [] as $each) {
-                $each($signal);
+            foreach (self::$subscribers[$signal] ?? [] as $latest) {
+                ++$latest->heard[$signal];
             }
+            ($latest ?? null)?->deliver($signal);
         };
+        $id = \spl_object_id($signals);
+        // It lives to the end of the call, since its destructor may use the loop.
+        $replaced = $signals->listeners[$signal][0] ?? null;
         $current = self::current($signal);
         if ($current !== $handler) {
             self::$earlier[$signal] = $current;
         }
-        self::$receivers[$signal][\spl_object_id($owner)] = $receiver;
+        unset(self::$subscribers[$signal][$id]);
+        self::$subscribers[$signal][$id] = $signals;
+        $signals->listeners[$signal][0] = $listener;
         \pcntl_signal($signal, $handler);
     }
 
-    /** After the last receiver the earlier handler returns, unless ours was replaced. True if it has returned. */
-    public static function unsubscribe(int $signal, object $owner): bool
+    /** Drops the signal's listeners. After the last loop's the earlier handler returns, unless ours was replaced. */
+    public static function unsubscribe(int $signal, Signals $signals, bool $ignore): void
     {
-        unset(self::$receivers[$signal][\spl_object_id($owner)]);
-        if (self::$receivers[$signal] || self::current($signal) !== self::$handlers[$signal]) {
-            return false;
-        }
-        $earlier = self::$earlier[$signal] ?? \SIG_DFL;
-        unset(self::$earlier[$signal]);
+        $id = \spl_object_id($signals);
+        $dropped = $signals->listeners[$signal] ?? null;
+        $earlier = $ignore ? \SIG_IGN : self::$earlier[$signal] ?? \SIG_DFL;
         // PHP ignores SIGPIPE from the start, which pcntl does not know. A private method cannot be put back from here.
-        $isDefault = $earlier === \SIG_DFL || !(\is_int($earlier) || \is_callable($earlier));
-
-        return \pcntl_signal($signal, $isDefault ? ($signal === \SIGPIPE ? \SIG_IGN : \SIG_DFL) : $earlier);
-    }
-
-    /** Whether the signal is known to have our handler. */
-    public static function isInstalled(int $signal): bool
-    {
-        try {
-            return \pcntl_signal_get_handler($signal) === (self::$handlers[$signal] ?? null);
-        } catch (\ValueError) {
-            return false;
+        if ($earlier === \SIG_DFL || !(\is_int($earlier) || \is_callable($earlier))) {
+            $earlier = $signal === \SIGPIPE ? \SIG_IGN : \SIG_DFL;
+        }
+        $isOurs = $dropped !== null && self::current($signal) === self::$handlers[$signal];
+        $restores = $ignore || ($isOurs && \count(self::$subscribers[$signal]) === 1);
+        unset($signals->listeners[$signal], self::$subscribers[$signal][$id]);
+        if ($restores) {
+            unset(self::$earlier[$signal]);
+            \pcntl_signal($signal, $earlier);
         }
     }
 
-    /** @return callable|int */
-    private static function current(int $signal): mixed
+    /** Whether a dispatch at this moment is known to pass the signal to these listeners. */
+    public static function wouldReach(int $signal, Signals $signals): bool
+    {
+        // Inside a handler pcntl blocks every signal, and dispatches none. Blocking SIGKILL changes nothing.
+        $blocked = [];
+
+        return \array_key_last(self::$subscribers[$signal] ?? []) === \spl_object_id($signals)
+            && self::current($signal, unknown: \SIG_DFL) === self::$handlers[$signal]
+            && \function_exists('pcntl_sigprocmask') && \pcntl_sigprocmask(\SIG_BLOCK, [\SIGKILL], $blocked)
+            && !\in_array($signal, $blocked, true);
+    }
+
+    /**
+     * @param ?int $unknown the answer where pcntl gives none, in place of our handler
+     * @return callable|int
+     */
+    private static function current(int $signal, ?int $unknown = null): mixed
     {
         try {
-            /** @var callable|int */
-            return \pcntl_signal_get_handler($signal);
+            if (\function_exists('pcntl_signal_get_handler')) {
+                /** @var callable|int */
+                return \pcntl_signal_get_handler($signal);
+            }
         } catch (\ValueError) {
             // Older versions of pcntl tell nothing of real-time signals.
-            return self::$handlers[$signal];
         }
+
+        return $unknown ?? self::$handlers[$signal];
     }
 }

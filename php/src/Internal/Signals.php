@@ -4,21 +4,19 @@ declare(strict_types=1);
 
 namespace Poll\Internal;
 
-use Closure;
-use NotifyHandle;
 use PollContext;
-use PollWatcher;
+use PollException;
 use SignalHandle;
-use SplQueue;
+use WeakReference;
 
 /**
  * The signals of one loop.
  *
- * A signal takes one of two routes. Normally an exclusive SignalHandle catches it. Behind that stands a pcntl handler,
- * as on the stock loops, for programs that save, call or put back a handler, for a forked child that has not used the
- * loop yet, and for the signals that a SignalHandle refuses.
+ * With ext-pcntl, that calls the listeners, as on the stock loops. One SignalHandle sees each signal first. It ends the
+ * wait, and its record makes good a signal that pcntl drops, as it does behind a handler that throws.
+ * Without ext-pcntl, the listeners are called from that record alone.
  *
- * Either way a watcher turns ready. The loop passes it to receive(), and then calls next() until that gives null.
+ * pcntl's table holds this object, so its listeners outlive the loop and guard the process through the destructors.
  *
  * @internal
  */
@@ -27,200 +25,144 @@ final class Signals
     /** A SignalHandle refuses these where they report a crash or PHP's time limit, but pcntl takes them. */
     private const LEFT_TO_PCNTL = ['SIGPROF', 'SIGALRM', 'SIGRTMIN', 'SIGSEGV', 'SIGBUS', 'SIGFPE', 'SIGILL'];
 
-    /** @var array<int, ?PollWatcher<SignalHandle, mixed>> by signal; null where only pcntl catches it */
-    private array $watchers = [];
+    public readonly bool $hasPcntl;
 
-    /** @var SplQueue<array{int, int|false}> each signal with the process that got it */
-    private readonly SplQueue $queue;
+    /** @var array<int, array<int, callable>> by signal, in the order added */
+    public $listeners = [];
 
-    private readonly SignalOrder $order;
+    /** @var array<int, int> the handle's record, oldest first. While it has entries, the loop owes a deliverCaught() */
+    public $caught = [];
 
-    /** Ready while the queue has entries, so that none is stranded when a listener throws. */
-    private ?NotifyHandle $waker = null;
+    /** @var array<int, int> by signal, how many more pcntl has passed on than were struck from the record */
+    public array $heard = [];
 
-    /** @var ?Closure(int): void what pcntl's handler calls; null without pcntl */
-    private ?Closure $receiver = null;
+    private ?SignalHandle $handle = null;
+    private bool $isWatched = false;
 
-    /**
-     * @param mixed $data the data of every watcher that this adds, by which the loop knows them
-     * @param ?Closure(int): void $atOnce gets what comes through pcntl, in place of the queue
-     */
-    public function __construct(
-        private readonly PollContext $context,
-        private readonly mixed $data,
-        private readonly ?Closure $atOnce = null,
-    ) {
-        $this->queue = new SplQueue();
-        $this->order = new SignalOrder($context);
-    }
+    /** @var WeakReference<PollContext> weak, so that a loop which the program drops closes its streams at once */
+    private readonly WeakReference $context;
 
-    public function __destruct()
+    public function __construct(PollContext $context)
     {
-        foreach (\array_keys($this->watchers) as $signal) {
-            $this->unwatch($signal);
+        $this->context = WeakReference::create($context);
+        $this->hasPcntl = PcntlHandlers::isAvailable();
+        try {
+            // With no pcntl to fall back on, its descriptors must be there when the process has run out of them.
+            $this->handle = $this->hasPcntl ? null : new SignalHandle([SignalHandle::SIGTERM], true);
+            $this->handle?->removeSignal(SignalHandle::SIGTERM);
+        } catch (PollException) {
+            // The first listener is told.
         }
     }
 
     /**
-     * Catches a signal in place of its present handler. If it is watched already, nothing changes.
+     * Catches a signal in place of its present handler, and gives it a first listener.
      *
+     * @param callable $listener
      * @throws \ValueError if it is no signal, or cannot be caught
      */
-    public function watch(int $signal): void
+    public function watch(int $signal, mixed $listener): void
     {
-        if (\array_key_exists($signal, $this->watchers)) {
-            return;
+        $isRecorded = $this->prepare($signal);
+        if ($this->hasPcntl) {
+            $this->forget($signal);
+            PcntlHandlers::subscribe($signal, $this, $listener);
         }
-        $handle = self::createHandle($signal);
-        if ($this->waker === null) {
-            $this->prepare();
-        }
-        $this->watchers[$signal] = null;
-        try {
-            if ($this->receiver !== null) {
-                PcntlHandlers::subscribe($signal, $this, $this->receiver);
-            }
-            if ($handle !== null) {
-                $this->watchers[$signal] = $this->context->add($handle, \POLL_EVENT_READ, $this->data);
-            }
-        } catch (\Throwable $refusal) {
-            $this->unwatch($signal);
-            throw $refusal;
-        }
-        $this->renewOrder();
-    }
-
-    /** The earlier handler returns, unless the program has installed another since. */
-    public function unwatch(int $signal): void
-    {
-        if (!\array_key_exists($signal, $this->watchers)) {
-            return;
-        }
-        $watcher = $this->watchers[$signal];
-        unset($this->watchers[$signal]);
-        $watcher?->remove();
-        $this->renewOrder();
-        if ($this->receiver !== null && PcntlHandlers::unsubscribe($signal, $this) && $watcher !== null) {
-            // pcntl has also displaced any SignalHandle that the program watches. This puts it back in front.
-            try {
-                $this->context->add($watcher->getHandle(), \POLL_EVENT_READ)->remove();
-            } catch (\PollException) {
-                // Out of descriptors, in a forked child.
-            }
+        $isRecorded && $this->handle?->addSignal($signal);
+        if (!$this->hasPcntl) {
+            $this->listeners[$signal][0] = $listener;
         }
     }
 
-    /** Before unwatch(): what has come already is delivered if the signal is watched again before the next wait. */
-    public function keepPending(): void
+    /**
+     * Drops the signal's listeners. The earlier handler returns, unless the program has installed another since.
+     *
+     * @param bool $ignore has pcntl ignore the signal instead
+     */
+    public function unwatch(int $signal, bool $ignore = false): void
     {
-        try {
-            $this->collect();
-        } catch (\PollException) {
-            // Out of descriptors, in a forked child, to which no signal has come yet.
+        if ($this->hasPcntl) {
+            PcntlHandlers::unsubscribe($signal, $this, $ignore);
+            $this->forget($signal);
+        } else {
+            unset($this->listeners[$signal]);
+        }
+        if (!isset($this->listeners[$signal])) {
+            $this->handle?->removeSignal($signal);
         }
     }
 
-    /** As watch(), but a signal that is watched already is taken back from any handler installed since. */
-    public function takeOver(int $signal): void
+    /** Empties the handle into the record. */
+    public function collect(): void
     {
-        if (!\array_key_exists($signal, $this->watchers)) {
-            $this->watch($signal);
-        } elseif ($this->receiver !== null) {
-            PcntlHandlers::subscribe($signal, $this, $this->receiver);
-            // The same handle, with the signals that wait in it, goes back in front.
-            if ($watcher = $this->watchers[$signal]) {
-                $this->watchers[$signal] = null;
-                $watcher->remove();
-                $this->watchers[$signal] = $this->context->add($watcher->getHandle(), \POLL_EVENT_READ, $this->data);
-                $this->renewOrder();
+        foreach ($this->handle?->getDelivered() ?? [] as $signal) {
+            $this->caught[] = $signal;
+        }
+    }
+
+    /** Calls the listeners for what is in the record and has not come through pcntl. Let pcntl dispatch first. */
+    public function deliverCaught(): void
+    {
+        foreach ($this->caught as $position => $signal) {
+            if (!isset($this->caught[$position])) {
+                continue;
+            }
+            unset($this->caught[$position]);
+            if ($this->heard[$signal] ?? 0) {
+                --$this->heard[$signal];
+            } elseif (!$this->hasPcntl || PcntlHandlers::wouldReach($signal, $this)) {
+                $this->deliver($signal);
             }
         }
     }
 
-    /** Keeps a signal from harming the process. Without pcntl it stays watched, and the loop must pass it over. */
-    public function ignore(int $signal): void
+    public function deliver(int $signal): void
     {
-        if (PcntlHandlers::isAvailable()) {
-            \pcntl_signal($signal, \SIG_IGN);
-            $this->unwatch($signal);
+        foreach ($this->listeners[$signal] ?? [] as $listener) {
+            // Called by PHP itself, a listener is free of this file's strict types, as on the stock loops.
+            \array_map($listener, [$signal]);
         }
     }
 
-    /** Takes in what one of this object's watchers has to report. */
-    public function receive(PollWatcher $watcher): void
-    {
-        if ($watcher->getHandle() instanceof SignalHandle) {
-            $this->collect();
-        }
-    }
-
-    /** The oldest signal that waits. Call it right before the listeners: a forked child gets none of its parent's. */
-    public function next(): ?int
-    {
-        while (!$this->queue->isEmpty()) {
-            [$signal, $process] = $this->queue->dequeue();
-            if ($process === \getmypid() && \array_key_exists($signal, $this->watchers)) {
-                return $signal;
-            }
-        }
-        $this->waker?->clear();
-
-        // An asynchronous handler may have come in between.
-        return $this->queue->isEmpty() ? null : $this->next();
-    }
-
-    /** Moves the signals from every handle to the queue. */
-    private function collect(): void
-    {
-        $counts = [];
-        foreach ($this->watchers as $signal => $watcher) {
-            if ($watcher?->isActive()) {
-                $counts[$signal] = \count($watcher->getHandle()->getDelivered());
-            }
-        }
-        foreach ($this->order->sort($counts) as $signal) {
-            $this->queue->enqueue([$signal, \getmypid()]);
-            $this->waker?->notify();
-        }
-    }
-
-    /** It leaves out the signals whose handler the program has replaced, or it would take them back. */
-    private function renewOrder(): void
-    {
-        $this->keepPending();
-        $signals = \array_keys(\array_filter($this->watchers));
-        if ($this->receiver !== null) {
-            $signals = \array_values(\array_filter($signals, PcntlHandlers::isInstalled(...)));
-        }
-        $this->order->follow($signals);
-    }
-
-    private static function createHandle(int $signal): ?SignalHandle
+    /** Has the context watch the handle. False if the signal is left to pcntl alone. */
+    private function prepare(int $signal): bool
     {
         try {
-            return new SignalHandle([$signal], true);
+            // The constructor refuses what pcntl would end the script for, before it asks for descriptors.
+            $handle = new SignalHandle([$signal], !$this->hasPcntl);
+            $handle->removeSignal($signal);
+            if ($this->handle === null) {
+                $this->handle = $handle;
+            }
         } catch (\ValueError $refusal) {
             $numbers = \array_map(\constant(...), \array_filter(self::LEFT_TO_PCNTL, \defined(...)));
 
-            return PcntlHandlers::isAvailable() && \in_array($signal, $numbers, true) ? null : throw $refusal;
+            return $this->hasPcntl && \in_array($signal, $numbers, true) ? false : throw $refusal;
+        } catch (PollException $refusal) {
+            $this->hasPcntl || $this->handle || throw $refusal;
         }
+        try {
+            if ($this->handle !== null && !$this->isWatched) {
+                $this->context->get()?->add($this->handle, \POLL_EVENT_READ, 0);
+                $this->isWatched = true;
+            }
+        } catch (PollException $refusal) {
+            $this->isWatched = $refusal->getCode() === PollException::ERROR_EXISTS;
+            $this->hasPcntl || throw $refusal;
+        }
+
+        return true;
     }
 
-    /** Waits for the first signal, so that a loop without any spends no descriptor. */
-    private function prepare(): void
+    /** Strikes a signal from the record as its handler changes: what pcntl then does with it is meant. */
+    private function forget(int $signal): void
     {
-        [$waker, $queue, $atOnce] = [new NotifyHandle(), $this->queue, $this->atOnce];
-        $this->context->add($waker, \POLL_EVENT_READ, $this->data);
-        $this->waker = $waker;
-        if (PcntlHandlers::isAvailable()) {
-            $this->receiver = static function (int $signal) use ($waker, $queue, $atOnce): void {
-                if ($atOnce === null) {
-                    $queue->enqueue([$signal, \getmypid()]);
-                }
-                // For $atOnce too: the loop may be about to block, and a listener may stop it.
-                $waker->notify();
-                $atOnce && $atOnce($signal);
-            };
+        $this->heard[$signal] = 0;
+        try {
+            $this->collect();
+        } catch (PollException) {
+            // Out of descriptors, in a forked child, whose handle has nothing yet.
         }
+        $this->caught = \array_diff($this->caught, [$signal]);
     }
 }

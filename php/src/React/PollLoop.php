@@ -7,9 +7,8 @@ namespace Poll\React;
 use Closure;
 use Poll\AutoInstall\DefaultLoop;
 use Poll\Internal\Describe;
-use Poll\Internal\Interrupts;
 use Poll\Internal\ListenerLoop;
-use Poll\Internal\StreamListeners;
+use Poll\Internal\Watch;
 use PollBackend;
 use PollException;
 use PollHandle;
@@ -17,192 +16,152 @@ use React\EventLoop\Loop;
 use React\EventLoop\LoopInterface;
 use React\EventLoop\Timer\Timer;
 use React\EventLoop\TimerInterface;
-use SplQueue;
 use StreamPollHandle;
 
-/**
- * ReactPHP's event loop on the poll extension.
- *
- * @extends ListenerLoop<TimerInterface>
- */
+/** ReactPHP's event loop on the poll extension. As on StreamSelectLoop, a turn runs ticks, timers and then streams. */
 final class PollLoop extends ListenerLoop implements LoopInterface
 {
-    private const FATAL_ERRORS = \E_ERROR | \E_PARSE | \E_CORE_ERROR | \E_COMPILE_ERROR | \E_USER_ERROR
-        | \E_RECOVERABLE_ERROR;
+    /** ReactPHP's shortest interval. That means the next turn, though ours may come sooner. */
+    private const NO_TIME = 1e-6;
 
-    private static ?self $installed = null;
+    /** @var array<int, callable> a queue */
+    private array $ticks = [];
 
-    /** @var SplQueue<callable> */
-    private readonly SplQueue $ticks;
-
-    /** Spares each turn of the loop the call to ask the queue. */
-    private int $tickCount = 0;
-
-    /** Null until the first run() or stop(). */
-    private ?bool $running = null;
-
+    private int $firstTick = 0;
+    private int $nextTick = 0;
+    private bool $running = false;
     private bool $hasRun = false;
-
-    /** @var array<int, array<int, callable>> by signal number */
-    private array $signalListeners = [];
-
     private ?Closure $errorHandler = null;
 
     /** @throws \RuntimeException if the extension is missing or too old */
     public function __construct(?PollBackend $backend = null)
     {
         parent::__construct($backend);
-        $this->ticks = new SplQueue();
-        // Programs that call pcntl_signal() themselves count on StreamSelectLoop doing this.
-        if (\function_exists('pcntl_async_signals')) {
+        if ($this->core->signals->hasPcntl && \function_exists('pcntl_async_signals')) {
             \pcntl_async_signals(true);
         }
     }
 
-    /** @return array<string, mixed> what keeps the loop running, and where each callback is written */
+    /** @return array<string, mixed> what keeps the loop running, by the place where each callback is written */
     public function __debugInfo(): array
     {
-        $describeAll = static fn (array $callbacks): array => \array_map(Describe::callback(...), [...$callbacks]);
+        $ticks = \array_map(static fn (mixed $tick): array => [$tick, null], \array_values($this->ticks));
 
-        return $this->describe(static fn (TimerInterface $timer): mixed => $timer->getCallback()) + [
-            'signals' => \array_map($describeAll, $this->signalListeners),
-            'ticks' => $describeAll([...clone $this->ticks]),
-        ];
+        return $this->describe($this->core->signals->listeners) + ['ticks' => Describe::places($ticks)];
     }
 
     /**
      * Makes a PollLoop the global loop: the one that was chosen automatically, if there is one. Like ReactPHP's default
-     * loop, it runs at the end of the script, unless it was run or stopped before, or the script died of an error.
+     * loop, it runs at the end of the script, unless it has run, Loop::stop() was called or the script has died.
      */
     public static function install(): self
     {
-        if (self::$installed === null) {
-            $chosen = DefaultLoop::release();
-            $loop = self::$installed = $chosen instanceof self ? $chosen : new self();
-            \register_shutdown_function(static function () use ($loop): void {
-                if ($loop->running === null && !((\error_get_last()['type'] ?? 0) & self::FATAL_ERRORS)) {
-                    $loop->run();
-                }
-            });
-        }
-        Loop::set(self::$installed);
+        Loop::set($loop = DefaultLoop::get());
 
-        return self::$installed;
+        return $loop;
     }
 
     public function addReadStream(mixed $stream, mixed $listener): void
     {
-        if (!isset($this->streams->all[(int) $stream]->read)) {
-            $this->streams->add($stream, \POLL_EVENT_READ, $listener);
-            \is_resource($stream) || $this->postponeLoss($stream);
+        if (!isset($this->core->watches[$key = (int) $stream]->reader)) {
+            $this->core->setListener($key, $stream, \POLL_EVENT_READ, $listener);
         }
     }
 
-    /**
-     * A stream that is being read gains and loses a write listener for each reply. So that case is spared the calls
-     * to hold interrupts: if one came, the change is made again.
-     */
+    /** A stream that is being read gains and loses a write listener for each reply, so that case has a short cut. */
     public function addWriteStream(mixed $stream, mixed $listener): void
     {
-        $streams = $this->streams;
-        $changes = ++$streams->changes;
-        if ($listeners = $streams->all[$id = (int) $stream] ?? null) {
-            if ($listeners->write !== null) {
-                return;
-            }
+        $core = $this->core;
+        $watch = $core->watches[$key = (int) $stream] ?? null;
+        if ($watch?->reader !== null && $watch->writer === null) {
             try {
-                ($streams->watchers[$id] ?? null)?->modifyEvents(\POLL_EVENT_READ | \POLL_EVENT_WRITE);
-                $listeners->write = $listener;
-                if ($changes === $streams->changes) {
-                    return;
-                }
+                $watch->writer = $listener;
+                $watch->writeOrder = ++$core->serial;
+                $watch->watcher?->modifyEvents(\POLL_EVENT_READ | \POLL_EVENT_WRITE);
+
+                return;
             } catch (PollException) {
-                // Streams tells a closed stream from a refusal.
+                // The core tells a closed stream from a refusal.
+                $watch->writer = null;
             }
         }
-        $streams->add($stream, \POLL_EVENT_WRITE, $listener);
-        \is_resource($stream) || $this->postponeLoss($stream);
+        if (!isset($core->watches[$key]->writer)) {
+            $core->setListener($key, $stream, \POLL_EVENT_WRITE, $listener);
+        }
     }
 
     public function removeReadStream(mixed $stream): void
     {
-        $this->streams->remove($stream, \POLL_EVENT_READ);
+        $this->core->setListener((int) $stream, null, \POLL_EVENT_READ, null);
     }
 
     public function removeWriteStream(mixed $stream): void
     {
-        $streams = $this->streams;
-        $changes = ++$streams->changes;
-        if (!$listeners = $streams->all[$id = (int) $stream] ?? null) {
-            return;
-        }
-        if ($listeners->read !== null) {
+        $core = $this->core;
+        $watch = $core->watches[$key = (int) $stream] ?? null;
+        if ($watch?->reader !== null) {
             try {
-                ($streams->watchers[$id] ?? null)?->modifyEvents(\POLL_EVENT_READ);
-                $listeners->write = null;
-                if ($changes === $streams->changes) {
-                    return;
-                }
+                // It lives to the end of the call, since its destructor may use the loop.
+                $old = $watch->writer;
+                $watch->writer = null;
+                ++$core->serial;
+                $watch->watcher?->modifyEvents(\POLL_EVENT_READ);
             } catch (PollException) {
-                // As in addWriteStream().
+                // The stream is closed.
             }
+        } elseif ($watch !== null) {
+            $core->setListener($key, null, \POLL_EVENT_WRITE, null);
         }
-        $streams->remove($stream, \POLL_EVENT_WRITE);
     }
 
     public function addTimer(mixed $interval, mixed $callback): TimerInterface
     {
-        $timer = new Timer($interval, $callback, false);
-        $this->timers->add(\spl_object_id($timer), (float) $interval, $timer, false);
-
-        return $timer;
+        return $this->start(new Timer($interval, $callback, false), (float) $interval);
     }
 
     public function addPeriodicTimer(mixed $interval, mixed $callback): TimerInterface
     {
-        $timer = new Timer($interval, $callback, true);
-        $this->timers->add(\spl_object_id($timer), (float) $interval, $timer, true);
-
-        return $timer;
+        return $this->start(new Timer($interval, $callback, true), (float) $interval);
     }
 
     public function cancelTimer(TimerInterface $timer): void
     {
-        $this->timers->cancel(\spl_object_id($timer));
+        $core = $this->core;
+        unset($core->timers[$id = \spl_object_id($timer)]);
+        $core->timeout = 0;
+        $core->deadlines->cancel($id);
     }
 
     public function futureTick(mixed $listener): void
     {
-        $this->ticks->enqueue($listener);
-        ++$this->tickCount;
+        $this->ticks[$this->nextTick++] = $listener;
+        $this->core->timeout = 0;
     }
 
     public function addSignal(mixed $signal, mixed $listener): void
     {
-        $held = Interrupts::hold();
-        try {
-            $this->signals->watch($signal = (int) $signal);
-            if ($this->findSignalListener($signal, $listener) === null) {
-                $this->signalListeners[$signal][] = $listener;
-            }
-        } finally {
-            $held && Interrupts::release();
+        $signals = $this->core->signals;
+        if ($this->findSignalListener($signal = (int) $signal, $listener) !== null) {
+            return;
+        }
+        if (isset($signals->listeners[$signal])) {
+            $signals->listeners[$signal][] = $listener;
+        } else {
+            $signals->watch($signal, $listener);
         }
     }
 
     public function removeSignal(mixed $signal, mixed $listener): void
     {
-        $held = Interrupts::hold();
-        try {
-            $position = $this->findSignalListener($signal = (int) $signal, $listener);
-            if ($position !== null && \count($this->signalListeners[$signal]) > 1) {
-                unset($this->signalListeners[$signal][$position]);
-            } elseif ($position !== null) {
-                unset($this->signalListeners[$signal]);
-                $this->signals->unwatch($signal);
-            }
-        } finally {
-            $held && Interrupts::release();
+        $signals = $this->core->signals;
+        if (($position = $this->findSignalListener($signal = (int) $signal, $listener)) === null) {
+            return;
+        }
+        if (\count($signals->listeners[$signal] ?? []) > 1) {
+            unset($signals->listeners[$signal][$position]);
+        } else {
+            $this->core->timeout = 0;
+            $signals->unwatch($signal);
         }
     }
 
@@ -212,14 +171,14 @@ final class PollLoop extends ListenerLoop implements LoopInterface
      */
     public function addHandle(PollHandle|StreamPollHandle $handle, callable $listener): void
     {
-        if (!isset($this->handles[\spl_object_id($handle)])) {
-            $this->watchHandle($handle, $listener(...));
+        if (!isset($this->core->watches[$key = -\spl_object_id($handle)])) {
+            $this->core->setListener($key, $handle, \POLL_EVENT_READ, $listener(...));
         }
     }
 
     public function removeHandle(PollHandle|StreamPollHandle $handle): void
     {
-        $this->unwatchHandle($handle);
+        $this->core->setListener(-\spl_object_id($handle), null, \POLL_EVENT_READ, null);
     }
 
     /**
@@ -233,28 +192,10 @@ final class PollLoop extends ListenerLoop implements LoopInterface
         $this->errorHandler = $handler;
     }
 
-    public function run(): void
-    {
-        $this->running = $this->hasRun = true;
-        while ($this->running) {
-            // Those that a tick adds wait for the next turn. A tick that runs the loop leaves none.
-            for ($left = $this->tickCount; $left && $this->tickCount; --$left) {
-                --$this->tickCount;
-                $this->ticks->dequeue()();
-            }
-            if ($this->tickCount || !$this->running) {
-                $this->turn(0);
-            } elseif ($this->streams->all || !$this->isEmpty()) {
-                $this->turn(-1);
-            } else {
-                return;
-            }
-        }
-    }
-
     public function stop(): void
     {
         $this->running = false;
+        $this->core->timeout = 0;
     }
 
     /**
@@ -264,8 +205,7 @@ final class PollLoop extends ListenerLoop implements LoopInterface
      */
     public function isEmpty(): bool
     {
-        return !($this->timers->all || $this->streams->all || $this->signalListeners || $this->handles
-            || $this->tickCount);
+        return !($this->core->watches || $this->core->timers || $this->core->signals->listeners || $this->ticks);
     }
 
     /**
@@ -278,56 +218,102 @@ final class PollLoop extends ListenerLoop implements LoopInterface
         return $this->hasRun;
     }
 
-    protected function runTimer(mixed $timer): void
+    protected function runTurns(): void
     {
-        $timer->getCallback()($timer);
-    }
-
-    protected function runSignal(int $signal): void
-    {
-        $process = \getmypid();
-        foreach ($this->signalListeners[$signal] ?? [] as $listener) {
-            // A listener may have forked.
-            if ($process === \getmypid()) {
-                // Called by PHP itself, a listener is free of this file's strict types, as on the stock loop.
-                \array_map($listener, [$signal]);
+        $core = $this->core;
+        $signals = $core->signals;
+        $dispatch = $signals->hasPcntl && !\function_exists('pcntl_async_signals') ? \pcntl_signal_dispatch(...) : null;
+        $this->running = $this->hasRun = true;
+        while ($this->running) {
+            if ($this->ticks) {
+                $this->runTicks();
+            }
+            if ($due = $core->deadlines->getDue()) {
+                $this->runTimers($due, fromBatch: true);
+            }
+            $core->timeout = -1;
+            if ($this->ticks || !$this->running) {
+                $core->timeout = 0;
+            } elseif (!$core->watches && $this->isEmpty()) {
+                return;
+            }
+            $this->waitAndDispatch($dispatch);
+            if ($signals->caught) {
+                $this->deliverSignals($dispatch !== null);
             }
         }
     }
 
-    protected function runHandle(PollHandle|StreamPollHandle $handle, Closure $listener): void
+    protected function countSignals(): int
     {
-        $listener($handle);
+        return \count($this->core->signals->listeners);
     }
 
-    protected function reportLoss(StreamListeners $listeners): void
+    protected function unpackTimer(mixed $timer): array
+    {
+        /** @var TimerInterface $timer */
+        $interval = $timer->getInterval();
+        $period = $interval > self::NO_TIME ? $interval : 0.0;
+
+        return [$timer->getCallback(), [$timer], $timer->isPeriodic() ? $period : null];
+    }
+
+    protected function fail(\Throwable $thrown): void
+    {
+        throw $thrown;
+    }
+
+    protected function reportLoss(Watch $watch): void
     {
         $error = new \Error(\sprintf(
             'Stream #%d was closed, or the system refused to watch it, while a callback waits on it (%s).'
             . ' Cancel the callbacks of a stream when you close it.',
-            (int) $listeners->stream,
-            Describe::callback($listeners->read ?? $listeners->write),
+            $watch->key,
+            Describe::callback($watch->reader ?? $watch->writer),
         ));
         $handler = $this->errorHandler ?? throw $error;
-        $this->streams->drop($listeners);
+        $this->core->drop($watch);
         $handler($error);
     }
 
-    /**
-     * No wait reports a stream that was closed before it was added.
-     *
-     * @param closed-resource $stream
-     */
-    private function postponeLoss(mixed $stream): void
+    private function start(Timer $timer, float $seconds): Timer
     {
-        if ($listeners = $this->streams->all[(int) $stream] ?? null) {
-            $this->postponed[\spl_object_id($listeners)] = $listeners;
+        $core = $this->core;
+        $seconds = $seconds > self::NO_TIME ? $seconds : 0.0;
+        $core->timers[$id = \spl_object_id($timer)] = $timer;
+        $core->deadlines->start($id, $seconds);
+
+        return $timer;
+    }
+
+    /** Those that a tick adds wait for the next turn. A tick that runs the loop leaves none. */
+    private function runTicks(): void
+    {
+        for ($end = $this->nextTick; $this->firstTick < $end; $tick = null) {
+            // The loop's own condition is followed by a jump, so it begins no step.
+            if ($this->firstTick < $end) {
+                $tick = $this->ticks[$this->firstTick];
+                unset($this->ticks[$this->firstTick++]);
+                $tick();
+            }
+        }
+    }
+
+    private function deliverSignals(bool $hasDispatched): void
+    {
+        $signals = $this->core->signals;
+        if ($signals->hasPcntl && !$hasDispatched && !\pcntl_async_signals()) {
+            // The program has turned asynchronous handlers off, and dispatches when it sees fit.
+            $signals->caught = [];
+        } else {
+            $signals->hasPcntl && \pcntl_signal_dispatch();
+            $signals->deliverCaught();
         }
     }
 
     private function findSignalListener(int $signal, mixed $wanted): ?int
     {
-        foreach ($this->signalListeners[$signal] ?? [] as $position => $listener) {
+        foreach ($this->core->signals->listeners[$signal] ?? [] as $position => $listener) {
             // `$object->method(...)` makes a new closure each time, but an equal one.
             $areClosures = $listener instanceof Closure && $wanted instanceof Closure;
             if ($areClosures ? $listener == $wanted : $listener === $wanted) {

@@ -6,6 +6,7 @@ namespace Poll\Revolt;
 
 use Closure;
 use Fiber;
+use Poll\Internal\Core;
 use Poll\Internal\Extension;
 use Poll\Revolt\Internal\Agenda;
 use Poll\Revolt\Internal\Callback;
@@ -14,7 +15,6 @@ use Poll\Revolt\Internal\MainSuspension;
 use Poll\Revolt\Internal\Scheduler;
 use Poll\Revolt\Internal\Ticker;
 use PollBackend;
-use PollContext;
 use PollHandle;
 use Revolt\EventLoop\CallbackType;
 use Revolt\EventLoop\Driver;
@@ -26,13 +26,11 @@ use WeakReference;
 /**
  * Revolt's event loop on the poll extension.
  *
- * These methods note what the program wants in the Agenda, whose comment says why they are written as they are.
+ * These methods note what the program wants in the Agenda. Core's comment says why they are written as they are.
  */
 final class PollDriver implements Driver
 {
-    private readonly PollContext $context;
     private readonly Agenda $agenda;
-    private readonly Ticker $ticker;
     private readonly Scheduler $scheduler;
 
     /** @var ?WeakReference<MainSuspension> */
@@ -44,10 +42,16 @@ final class PollDriver implements Driver
     /** @throws \RuntimeException if the extension is missing or too old */
     public function __construct(?PollBackend $backend = null)
     {
-        $this->context = Extension::createContext($backend);
-        $this->agenda = new Agenda();
-        $this->ticker = new Ticker($this->agenda, $this->context);
-        $this->scheduler = new Scheduler($this->agenda, $this->ticker);
+        $this->agenda = new Agenda(new Core($backend));
+        $this->scheduler = new Scheduler($this->agenda, new Ticker($this->agenda));
+        // Later there may be no descriptor left to load it with.
+        \class_exists(Callback::class);
+    }
+
+    public function __destruct()
+    {
+        // It has none if it was not constructed, as in a refused unserialize().
+        isset($this->scheduler) && $this->scheduler->dismiss();
     }
 
     public static function isSupported(): bool
@@ -64,6 +68,7 @@ final class PollDriver implements Driver
             throw new \Error(\sprintf("Can't call %s() within a fiber (i.e., outside of {main})", __METHOD__));
         }
         if ($outcome = $this->scheduler->run()) {
+            $this->agenda->core->context->endTurn();
             $outcome();
         }
     }
@@ -71,6 +76,7 @@ final class PollDriver implements Driver
     public function stop(): void
     {
         $this->agenda->stopping = true;
+        $this->agenda->core->timeout = 0;
     }
 
     public function isRunning(): bool
@@ -97,38 +103,37 @@ final class PollDriver implements Driver
     {
         $agenda = $this->agenda;
         $agenda->microtasks[$agenda->tail++] = [$closure, $args];
+        $agenda->core->timeout = 0;
     }
 
     public function defer(Closure $closure): string
     {
-        return $this->add(Callback::DEFER, $closure, null);
+        return $this->add(Callback::DEFER, $closure, null, 0);
     }
 
     public function delay(float $delay, Closure $closure): string
     {
-        return $this->add(Callback::DELAY, $closure, $delay > 0 ? $delay * 1e9 : self::noTime('Delay', $delay));
+        return $this->add(Callback::DELAY, $closure, $delay < 0 ? throw self::negative('Delay') : $delay, null);
     }
 
     public function repeat(float $interval, Closure $closure): string
     {
-        $nanoseconds = $interval > 0 ? $interval * 1e9 : self::noTime('Interval', $interval);
-
-        return $this->add(Callback::REPEAT, $closure, $nanoseconds);
+        return $this->add(Callback::REPEAT, $closure, $interval < 0 ? throw self::negative('Interval') : $interval, null);
     }
 
     public function onReadable(mixed $stream, Closure $closure): string
     {
-        return $this->add(Callback::READABLE, $closure, $stream);
+        return $this->add(Callback::READABLE, $closure, $stream, self::keyOf($stream));
     }
 
     public function onWritable(mixed $stream, Closure $closure): string
     {
-        return $this->add(Callback::WRITABLE, $closure, $stream);
+        return $this->add(Callback::WRITABLE, $closure, $stream, self::keyOf($stream));
     }
 
     public function onSignal(int $signal, Closure $closure): string
     {
-        return $this->add(Callback::SIGNAL, $closure, $signal);
+        return $this->add(Callback::SIGNAL, $closure, $signal, "signal $signal");
     }
 
     /**
@@ -141,12 +146,9 @@ final class PollDriver implements Driver
      */
     public function onHandle(PollHandle|StreamPollHandle $handle, Closure $closure): string
     {
-        $id = $this->add(Callback::HANDLE, $closure, $handle);
+        $id = $this->add(Callback::HANDLE, $closure, $handle, $key = -\spl_object_id($handle));
         try {
-            $this->ticker->sources->update([$this->find($id)]);
-            if ($refusal = $this->ticker->sources->refusals[$id][1] ?? null) {
-                throw $refusal;
-            }
+            $this->agenda->update($key);
         } catch (\Throwable $refusal) {
             $this->cancel($id);
             throw $refusal;
@@ -159,13 +161,15 @@ final class PollDriver implements Driver
     {
         $agenda = $this->agenda;
         $callback = $agenda->callbacks[$callbackId] ?? throw InvalidCallbackError::invalidIdentifier($callbackId);
-        if ($callback->enabled === false) {
+        // AMPHP disables and enables a reader for every read.
+        if ($callback->enabled === false && $watch = $callback->armed) {
             $callback->enabled = true;
-            $callback->enabledIn = $agenda->tick;
+            $watch->readOrder = \PHP_INT_MIN + $callback->order = ++$agenda->core->serial;
             $agenda->holding += $callback->referenced;
-            if (!$callback->armed) {
-                $this->ticker->activate($callback);
-            }
+        } else {
+            $agenda->enable($callback);
+            // A handle is watched from this call on, so enabling starts a TimerHandle anew.
+            $callback->kind === Callback::HANDLE && $agenda->update($callback->key);
         }
 
         return $callbackId;
@@ -175,13 +179,13 @@ final class PollDriver implements Driver
     {
         $agenda = $this->agenda;
         $callback = $agenda->callbacks[$callbackId] ?? null;
-        if ($callback?->enabled === true) {
-            /** @var Callback $callback */
+        if ($callback?->armed !== null && $callback->enabled === true) {
             $callback->enabled = false;
-            $agenda->holding -= $callback->referenced;
-            if (!$callback->armed) {
-                $this->ticker->deactivate($callback);
+            if (($agenda->holding -= $callback->referenced) == 0) {
+                $agenda->noteEmpty();
             }
+        } elseif ($callback?->enabled === true) {
+            $agenda->withdraw($callback, false);
         }
 
         return $callbackId;
@@ -190,7 +194,7 @@ final class PollDriver implements Driver
     public function cancel(string $callbackId): void
     {
         if ($callback = $this->agenda->callbacks[$callbackId] ?? null) {
-            $this->ticker->cancel($callback);
+            $this->agenda->withdraw($callback, null);
         }
     }
 
@@ -209,6 +213,7 @@ final class PollDriver implements Driver
         if ($callback = $agenda->callbacks[$callbackId] ?? null) {
             $agenda->holding -= (int) $callback->enabled & $callback->referenced;
             $callback->referenced = 0;
+            $agenda->holding == 0 && $agenda->noteEmpty();
         }
 
         return $callbackId;
@@ -251,19 +256,29 @@ final class PollDriver implements Driver
     }
 
     /**
-     * As PollContext::getStatistics(): they count from the first call.
+     * A context's statistics, which count from the first call, and how much the callbacks wait for, enabled or not.
      *
-     * @return array{waits: int, events: int, idleSeconds: float, busySeconds: float, longestBusySeconds: float}
+     * @return array{waits: int, events: int, idleSeconds: float, busySeconds: float, longestBusySeconds: float,
+     *     streams: int, timers: int, signals: int, handles: int, descriptorLimit: ?int}
      */
     public function getStatistics(): array
     {
-        return $this->context->getStatistics();
+        [$keys, $timers, $signals] = [[], 0, []];
+        foreach ($this->agenda->callbacks as $callback) {
+            match ($callback->kind) {
+                Callback::DELAY, Callback::REPEAT => ++$timers,
+                Callback::SIGNAL => $signals[$callback->key] = true,
+                default => \is_int($callback->key) && $callback->key !== 0 && $keys[$callback->key] = true,
+            };
+        }
+
+        return $this->agenda->core->getStatistics(\array_keys($keys), $timers, \count($signals));
     }
 
     /** @return array<string, array<string, mixed>> by callback identifier */
     public function __debugInfo(): array
     {
-        return \array_map(Dump::callback(...), $this->agenda->callbacks);
+        return Dump::callbacks($this->agenda);
     }
 
     public function __serialize(): never
@@ -277,26 +292,26 @@ final class PollDriver implements Driver
         throw new \Error(self::class . ' does not support deserialization');
     }
 
-    private function add(int $kind, Closure $closure, mixed $subject): string
+    /** @param int|string|null $key as Callback has it; null gives a timer its id */
+    private function add(int $kind, Closure $closure, mixed $subject, int|string|null $key): string
     {
-        $agenda = $this->agenda;
         $number = ++$this->lastId;
         $callback = new Callback();
         // Not a number, which would turn into an integer as an array's key.
         $callback->id = $id = "c$number";
         $callback->kind = $kind;
+        $callback->key = $key ?? $number;
         $callback->closure = $closure;
         $callback->subject = $subject;
-        $callback->enabledIn = $agenda->tick;
-        $agenda->callbacks[$id] = $callback;
-        ++$agenda->holding;
-        if ($kind >= Callback::DELAY) {
-            $this->ticker->timers->start($callback);
-        } elseif ($kind !== Callback::HANDLE) {
-            $this->ticker->activate($callback);
-        }
+        $this->agenda->enable($callback);
 
         return $id;
+    }
+
+    /** What is no stream is refused at the next tick, as on the stock driver. */
+    private static function keyOf(mixed $stream): int|string
+    {
+        return \is_resource($stream) || \gettype($stream) === 'resource (closed)' ? (int) $stream : 'no stream';
     }
 
     private function find(string $id): Callback
@@ -304,9 +319,8 @@ final class PollDriver implements Driver
         return $this->agenda->callbacks[$id] ?? throw InvalidCallbackError::invalidIdentifier($id);
     }
 
-    /** Zero and NAN mean the next tick. */
-    private static function noTime(string $name, float $seconds): float
+    private static function negative(string $name): \Error
     {
-        return $seconds < 0 ? throw new \Error("$name must be greater than or equal to zero") : 0.0;
+        return new \Error("$name must be greater than or equal to zero");
     }
 }

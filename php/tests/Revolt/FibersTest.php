@@ -147,16 +147,12 @@ final class FibersTest extends TestCase
     public function testASuspensionThatOutlivesItsCallbackWakesNoOther()
     {
         $driver = new PollDriver();
-        $driver->queue(function () use ($driver, &$stale, &$first) {
-            $first = Fiber::getCurrent();
+        $driver->queue(function () use ($driver, &$stale) {
             $driver->defer(($stale = $driver->getSuspension())->resume(...));
             $stale->suspend();
         });
-        $driver->delay(0, function () use ($driver, &$stale, &$first) {
-            $driver->queue(function () use ($driver, &$first) {
-                self::assertSame($first, Fiber::getCurrent());
-                $driver->getSuspension()->suspend();
-            });
+        $driver->delay(0, function () use ($driver, &$stale) {
+            $driver->queue(fn () => $driver->getSuspension()->suspend());
             $driver->queue(fn () => $stale->resume());
             $driver->getSuspension()->suspend();
         });
@@ -165,24 +161,61 @@ final class FibersTest extends TestCase
         $driver->run();
     }
 
-    public function testFibersAreReusedAndAnIdleLoopFreesThem()
+    public static function references()
     {
-        $driver = new PollDriver();
-        $fibers = new \WeakMap();
-        $task = function ($left) use ($driver, $fibers, &$task, &$made) {
-            $fibers[Fiber::getCurrent()] ??= ++$made;
+        foreach (self::drivers() as $name => [$class]) {
+            yield "$name, strong" => [$class, fn ($fiber) => fn () => $fiber];
+            yield "$name, weak" => [$class, fn ($fiber) => WeakReference::create($fiber)->get(...)];
+        }
+    }
+
+    /** @dataProvider references */
+    public function testAFiberThatIsReferredToServesNoLaterCallbackAndIsNotKept($class, $refer)
+    {
+        [$driver, $references] = [new $class(), []];
+        $request = function () use ($driver, $refer, &$references, &$request) {
+            self::assertNotContains(Fiber::getCurrent(), array_map('call_user_func', $references));
+            $references[] = $refer(Fiber::getCurrent());
             $driver->defer(($suspension = $driver->getSuspension())->resume(...));
             $suspension->suspend();
+            // The stock driver's fiber goes on to the other callbacks of its tick.
+            $driver->defer(count($references) < 10 ? $request : function () use (&$references) {
+                $weak = array_map(WeakReference::create(...), array_filter(array_map('call_user_func', $references)));
+                $references = [];
+                echo count(array_filter($weak, fn ($reference) => $reference->get())), ' kept';
+            });
+        };
+        $driver->defer($request);
+
+        $this->expectOutputString('0 kept');
+        $driver->run();
+    }
+
+    public function testOtherFibersAreReusedAndAnIdleLoopFreesThem()
+    {
+        [$driver, $ids] = [new PollDriver(), []];
+        $task = function ($left) use ($driver, &$task, &$ids, &$placeholders) {
+            $ids[spl_object_id(Fiber::getCurrent())] = true;
+            $driver->defer(($suspension = $driver->getSuspension())->resume(...));
+            $suspension->suspend();
+            // These take the ids of freed fibers, so that a new fiber has a new id.
+            $placeholders[] = array_map(fn () => new \stdClass(), range(1, 50));
             $left && $driver->queue($task, $left - 1);
         };
         for ($i = 0; $i < 10; $i++) {
             $driver->queue($task, 20);
         }
-        $driver->repeat(0.1, fn ($id) => count($fibers) <= 1 ? $driver->cancel($id) : null);
-        $driver->unreference($driver->delay(30, fn () => self::fail('The spare fibers were kept')));
+        $driver->delay(0.01, function () use ($driver, &$ids, &$freed) {
+            $driver->repeat(0.1, function ($id) use ($driver, &$ids, &$freed) {
+                $objects = array_map(fn () => new \stdClass(), range(1, 100_000));
+                $freed = count(array_intersect_key($ids, array_flip(array_map('spl_object_id', $objects))));
+                $driver->cancel($id);
+            });
+        });
         $driver->run();
 
-        self::assertLessThan(25, $made);
-        self::assertCount(0, $fibers);
+        self::assertLessThan(25, count($ids));
+        // The worker stays, and a few ids have gone to other objects.
+        self::assertGreaterThan(count($ids) / 2, $freed);
     }
 }

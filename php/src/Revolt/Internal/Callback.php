@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Poll\Revolt\Internal;
 
 use Closure;
+use Poll\Internal\Watch;
 
 /**
  * What one callback identifier stands for.
@@ -29,30 +30,33 @@ final class Callback
     /** @var int */
     public $kind = self::DEFER;
 
+    /** @var int|string a timer's id in the core, or else its key in Agenda::$subjects */
+    public $key = 0;
+
     /** @var ?Closure let go at once by cancelling, as $subject is, since a list may hold this object for longer */
     public $closure;
 
-    /** @var mixed the stream, signal or handle, or a timer's interval in nanoseconds */
+    /** @var mixed the stream, signal or handle, or a timer's interval in seconds */
     public $subject;
 
     /** @var ?bool null once it is cancelled */
-    public $enabled = true;
+    public $enabled = false;
 
-    /** @var int the tick, in which it must not run */
-    public $enabledIn = 0;
+    /** @var int the core's serial number when it was last enabled. It runs in the ticks that begin after that */
+    public $order = 0;
 
     /** @var int 1 or 0, so that it can be added to Agenda::$holding without a branch */
     public $referenced = 1;
 
-    /** @var float when a timer is due, in the nanoseconds of hrtime() */
-    public $deadline = 0.0;
+    /** @var ?Watch that of a stream whose only reader this is. It stays in place while this is briefly disabled */
+    public $armed;
 
-    /** Whether its stream's watcher serves it already, so that enabling it takes no further work. */
-    public bool $armed = false;
+    /** How many signals it has yet to be called for. */
+    public int $signalsOwed = 0;
+
+    /** The key in Agenda::$signals of the last signal that was counted for it. */
+    public int $lastSignal = -1;
 
     /** Whether its handle has made its only report. */
     public bool $spent = false;
-
-    /** The watch of a stream or handle, or the number of a signal. It outlasts $subject until it is released. */
-    public Watch|int|null $source = null;
 }

@@ -26,29 +26,39 @@ final class Dump
         };
     }
 
-    /** @return array<string, mixed> Revolt's three entries, and then ours */
-    public static function callback(Callback $callback): array
+    /**
+     * Callbacks that are written at one place and are in one state share an entry, which shows the first and counts them.
+     *
+     * @return array<string, array<string, mixed>> by callback identifier: Revolt's three fields, and then ours
+     */
+    public static function callbacks(Agenda $agenda): array
     {
-        $subject = $callback->subject;
-        $isEnabled = $callback->enabled === true;
+        [$entries, $firstIds] = [[], []];
+        foreach ($agenda->callbacks as $id => $callback) {
+            [$place, $isEnabled] = [Describe::callback($callback->closure), $callback->enabled === true];
+            $first = $firstIds["$callback->kind $callback->referenced $isEnabled $place"] ??= $id;
+            if ($first !== $id) {
+                $entries[$first]['count'] = ($entries[$first]['count'] ?? 1) + 1;
+                continue;
+            }
+            $left = $callback->kind >= Callback::DELAY ? $agenda->core->deadlines->getSecondsLeft($callback->key) : null;
+            $entries[$id] = [
+                'type' => self::type($callback),
+                'enabled' => $isEnabled,
+                'referenced' => $callback->referenced === 1,
+                'keepsRunning' => $isEnabled && $callback->referenced === 1,
+                'waitsFor' => match ($callback->kind) {
+                    Callback::READABLE, Callback::WRITABLE => Describe::subject($callback->subject),
+                    Callback::SIGNAL => $callback->key,
+                    Callback::HANDLE => $callback->subject,
+                    Callback::DEFER => 'the next tick',
+                    default => \sprintf($left === null ? '%g s' : '%g s, %.3F s left', $callback->subject, $left),
+                },
+                'callback' => $place,
+            ];
+        }
 
-        return [
-            'type' => self::type($callback),
-            'enabled' => $isEnabled,
-            'referenced' => $callback->referenced === 1,
-            'keepsRunning' => $isEnabled && $callback->referenced === 1,
-            'waitsFor' => match ($callback->kind) {
-                Callback::READABLE, Callback::WRITABLE => \str_starts_with(\gettype($subject), 'resource')
-                    ? Describe::stream($subject)
-                    : \get_debug_type($subject),
-                Callback::SIGNAL => "signal $subject",
-                Callback::HANDLE => $subject,
-                Callback::DEFER => 'the next tick',
-                default => \sprintf('%g s', (float) $subject / 1e9)
-                    . ($isEnabled ? \sprintf(', %.3F s left', \max(0, $callback->deadline - \hrtime(true)) / 1e9) : ''),
-            },
-            'callback' => Describe::callback($callback->closure),
-        ];
+        return $entries;
     }
 
     /**

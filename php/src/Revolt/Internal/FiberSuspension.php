@@ -64,6 +64,7 @@ final class FiberSuspension implements Suspension
             $this->pending = false;
             $this->value = $value;
             $agenda->microtasks[$agenda->tail++] = $this;
+            $agenda->core->timeout = 0;
 
             return;
         }

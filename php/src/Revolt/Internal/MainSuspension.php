@@ -64,6 +64,7 @@ final class MainSuspension implements Suspension
         if ($this->agenda->outcome === null && $this->pending === true) {
             $this->pending = false;
             $this->agenda->outcome = $outcome;
+            $this->agenda->core->timeout = 0;
         } elseif (!$this->pending) {
             throw Misuse::notSuspended($method);
         }

@@ -6,6 +6,7 @@ namespace Poll\Revolt\Internal;
 
 use Closure;
 use Fiber;
+use PollLoopSupport;
 use Revolt\EventLoop\FiberLocal;
 use Revolt\EventLoop\InvalidCallbackError;
 use Revolt\EventLoop\UncaughtThrowable;
@@ -16,7 +17,8 @@ use WeakReference;
  *
  * One fiber at a time is the worker: it waits, and runs microtasks and callbacks. When a callback suspends it, {main}
  * starts a new shift with another fiber, which carries on from the same place. So a tick costs no switch of its own.
- * A fiber whose shift is over finishes its callback and becomes a spare, since a new one costs three system calls.
+ * A fiber whose shift is over finishes its callback. If nothing refers to it then, it becomes a spare, since a new one
+ * costs three system calls.
  *
  * @internal
  */
@@ -30,13 +32,16 @@ final class Scheduler
     /** @var \WeakMap<Fiber, WeakReference<FiberSuspension>> weak both ways, as a suspension may hold its fiber */
     public readonly \WeakMap $suspensions;
 
-    /** Null when the loop has ended; terminated when an exception or exit() has ended it. */
+    /** Terminated when an exception or exit() has ended the loop. */
     private ?Fiber $worker = null;
+
+    /** Whether the worker has paused between two callbacks, for {main}. */
+    private bool $isParked = false;
 
     private int $shift = 0;
     private bool $isOver = false;
 
-    /** @var array<int, Fiber> by object id */
+    /** @var list<Fiber> */
     private array $spares = [];
 
     /** @var list<Callback> */
@@ -62,7 +67,7 @@ final class Scheduler
     /** Also while {main} runs between two of its suspensions. */
     public function isRunning(): bool
     {
-        return $this->worker !== null && $this->worker->isStarted() && !$this->worker->isTerminated();
+        return !$this->isOver && $this->worker?->isStarted() && !$this->worker->isTerminated();
     }
 
     /** Whether the worker is among the callers. */
@@ -78,11 +83,30 @@ final class Scheduler
      */
     public function run(): ?Closure
     {
-        do {
-            $outcome = $this->runShifts();
-        } while ($outcome === null && $this->collectGarbage());
+        $agenda = $this->agenda;
+        try {
+            $agenda->isInMain = false;
+            do {
+                $outcome = $this->runShifts();
+            } while ($outcome === null && $this->collectGarbage());
+        } finally {
+            $agenda->isInMain = true;
+            if ($agenda->holding == 0 || !$this->isRunning()) {
+                $agenda->noteEmpty();
+            }
+        }
 
         return $outcome;
+    }
+
+    /** Frees the fibers that have no callback. They refer to this object, which would wait for the cycle collector. */
+    public function dismiss(): void
+    {
+        $this->spares = [];
+        if ($this->isParked) {
+            $this->isParked = false;
+            $this->worker = null;
+        }
     }
 
     /** True if the loop should run again: a destructor may resume {main}, or report the failure of a lost future. */
@@ -100,32 +124,25 @@ final class Scheduler
         $agenda = $this->agenda;
         if (!$this->isRunning()) {
             $agenda->stopping = false;
-            if ($this->worker !== null) {
-                $this->due = [];
+            if ($this->worker?->isTerminated()) {
                 $agenda->outcome = null;
-                $this->ticker->recover();
             }
         }
         $this->isOver = false;
         do {
-            $shift = ++$this->shift;
+            $fiber = $this->isParked ? $this->worker : \array_pop($this->spares);
             // PHP destroys suspended fibers at shutdown, and a later destructor may still use the loop.
-            if (($this->worker = \array_pop($this->spares))?->isSuspended()) {
-                $this->worker->resume($shift);
-            } else {
-                ($this->worker = new Fiber($this->work(...)))->start($shift);
-            }
+            $fiber = $fiber?->isSuspended() ? $fiber : new Fiber($this->work(...));
+            $this->isParked = false;
+            $this->worker = $fiber;
+            $fiber->isStarted() ? $fiber->resume(++$this->shift) : $fiber->start(++$this->shift);
             // A worker that a callback has suspended is relieved even before an outcome, as it may be abandoned.
-        } while (!$this->isOver && ($agenda->outcome === null || !\in_array($this->worker, $this->spares, true)));
+        } while (!$this->isOver && ($agenda->outcome === null || !$this->isParked));
 
+        // {main} may keep the processor for long.
+        $this->spares = $this->isOver ? [] : \array_slice($this->spares, -1);
         $outcome = $agenda->outcome;
         $agenda->outcome = null;
-        if ($this->isOver) {
-            $this->worker = null;
-        }
-        if (\count($this->spares) > 1 || $this->isOver) {
-            $this->spares = $this->isOver ? [] : \array_slice($this->spares, -1, preserve_keys: true);
-        }
 
         return $outcome;
     }
@@ -134,24 +151,24 @@ final class Scheduler
     private function work(mixed $shift): void
     {
         $this->serve($shift);
-        while ($this->becomeSpare()) {
+        while ($this->isKept()) {
             $shift = Fiber::suspend();
             $this->serve($shift);
         }
     }
 
-    /** False if there are enough. */
-    private function becomeSpare(): bool
+    /** Parks the running fiber or makes it a spare, if there is use for it. */
+    private function isKept(): bool
     {
-        $fiber = Fiber::getCurrent();
-        if ($fiber === null || ($fiber !== $this->worker && \count($this->spares) >= self::MOST_SPARES)) {
+        if (Fiber::getCurrent() === $this->worker) {
+            return $this->isParked = true;
+        }
+        unset($this->suspensions[Fiber::getCurrent()]);
+        // Its owner is the call that has resumed it. Any other reference, such as a key of request state, outlives it.
+        if (\count($this->spares) >= self::MOST_SPARES || PollLoopSupport::isShared(Fiber::getCurrent())) {
             return false;
         }
-        if ($fiber !== $this->worker) {
-            // Whoever has kept its suspension must not be able to wake a later callback.
-            unset($this->suspensions[$fiber]);
-        }
-        $this->spares[\spl_object_id($fiber)] = $fiber;
+        $this->spares[] = Fiber::getCurrent();
 
         return true;
     }
@@ -177,9 +194,10 @@ final class Scheduler
                 }
                 if ($task instanceof FiberSuspension) {
                     try {
-                        $task->fiber?->resume($task->value);
+                        // The assignment lets go of the suspension, which refers to the fiber.
+                        $task->fiber?->resume($task = $task->value);
                     } catch (\Throwable $exception) {
-                        $this->fail($task->resume(...), $exception);
+                        $this->fail($this->serve(...), $exception);
                         unset($exception);
                     }
                     unset($task);
@@ -196,20 +214,19 @@ final class Scheduler
                     $this->fail($closure, $exception);
                 }
             } elseif ($callback = $this->due[$this->position++] ?? null) {
-                if ($callback->enabled === true && $callback->enabledIn != $agenda->tick) {
+                if ($callback->enabled === true && $callback->order < $agenda->tick) {
                     /** @var Closure $closure */
                     $closure = $callback->closure;
                     $subject = $callback->subject;
                 } else {
-                    $this->ticker->passOver($callback);
+                    // An armed reader that is reported while it is disabled would be reported for ever.
+                    $callback->armed && $agenda->touch($callback->key);
                     continue;
                 }
                 try {
-                    if ($callback->kind <= Callback::SIGNAL) {
-                        $result = $closure($callback->id, $subject);
-                    } elseif ($this->ticker->prepare($callback)) {
-                        $result = \is_object($subject) ? $closure($callback->id, $subject) : $closure($callback->id);
-                    }
+                    $result = $callback->kind <= Callback::WRITABLE
+                        ? $closure($callback->id, $subject)
+                        : $this->call($callback, $closure, $subject);
                     if (isset($result)) {
                         throw InvalidCallbackError::nonNullReturn($callback->id, $closure);
                     }
@@ -226,6 +243,66 @@ final class Scheduler
         }
     }
 
+    /** Calls a callback that is not a stream's, in the step that takes it off what is due. */
+    private function call(Callback $callback, Closure $closure, mixed $subject): mixed
+    {
+        [$agenda, $core, $id, $key] = [$this->agenda, $this->agenda->core, $callback->id, $callback->key];
+        $arguments = $callback->kind <= Callback::HANDLE ? [$id, $subject] : [$id];
+        if ($callback->kind === Callback::REPEAT) {
+            if ($core->deadlines->repeat($key, $subject) && $callback->enabled === true) {
+                return $closure($id);
+            }
+        } elseif ($callback->kind === Callback::SIGNAL) {
+            if ($callback->signalsOwed > 1) {
+                --$callback->signalsOwed;
+
+                return $closure($id, $subject);
+            } elseif ($callback->signalsOwed > 0) {
+                $callback->signalsOwed = 0;
+                unset($agenda->pending[$id]);
+
+                return $closure($id, $subject);
+            }
+        } elseif ($callback->kind === Callback::HANDLE && !$callback->spent) {
+            // TimerHandle::restart() withdraws a report.
+            $isReported = ($core->watches[$key]->watcher ?? null)?->getTriggeredEvents();
+            if (isset($agenda->pending[$id])) {
+                unset($agenda->pending[$id]);
+
+                return $isReported ? $closure($id, $subject) : null;
+            }
+        } elseif ($callback->kind === Callback::DELAY ? $core->deadlines->isDue($key) : isset($agenda->pending[$id])) {
+            return $this->callOnce($callback, $closure, $arguments);
+        }
+
+        return null;
+    }
+
+    /**
+     * Cancels a deferred callback, a delay or the callback of a handle's only report, and calls it.
+     *
+     * @param list<mixed> $arguments
+     */
+    private function callOnce(Callback $callback, Closure $closure, array $arguments): mixed
+    {
+        [$agenda, $id] = [$this->agenda, $callback->id];
+        // No timer has the id 0, and no subject that key.
+        [$timer, $key] = $callback->kind === Callback::DELAY ? [$callback->key, 0] : [0, $callback->key];
+        if ($callback->enabled === true && $callback->order < $agenda->tick) {
+            $callback->enabled = $callback->closure = $callback->subject = null;
+            $agenda->holding -= $callback->referenced;
+            unset($agenda->callbacks[$id], $agenda->pending[$id], $agenda->subjects[$key][$id]);
+            unset($agenda->core->timers[$timer]);
+            $result = $closure(...$arguments);
+            // Its deadline, or its handle's empty list of callbacks, is left to clear.
+            $timer ? $agenda->core->deadlines->cancel($timer) : $key && $agenda->touch($key);
+
+            return $result;
+        }
+
+        return null;
+    }
+
     private function advance(): void
     {
         $this->due = [];
@@ -234,9 +311,7 @@ final class Scheduler
             $this->due = $due;
             $this->position = 0;
         } elseif ($due !== null) {
-            if ($this->ticker->wasIdle) {
-                $this->spares = [];
-            }
+            $this->spares = [];
         } elseif ($this->agenda->tail === 0 && $this->agenda->outcome === null) {
             $this->isOver = true;
             ++$this->shift;

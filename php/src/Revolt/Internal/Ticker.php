@@ -4,298 +4,180 @@ declare(strict_types=1);
 
 namespace Poll\Revolt\Internal;
 
-use Poll\Internal\PcntlHandlers;
-use Poll\Internal\Signals;
-use PollContext;
-use PollWatcher;
+use Poll\Internal\Core;
 
 /**
- * Goes through the steps of each tick, and says which callbacks are due. It runs none of them.
+ * Says which callbacks are due in each tick: deferred ones, and those of signals, streams, handles and timers.
+ * It runs none of them.
  *
  * @internal
  */
 final class Ticker
 {
-    /** A listener that raises its own signal must not hold up the streams. */
-    private const MOST_SIGNALS_IN_A_TICK = 64;
+    /** @var bool whether the last tick had no callback to run */
+    public $wasIdle = false;
 
-    public readonly Timers $timers;
-    public readonly Sources $sources;
+    /** @var bool whether this tick's deferred callbacks were handed out before its wait */
+    private $isHalfway = false;
 
-    /** Whether the last wait found nothing in all of its time. */
-    public bool $wasIdle = false;
+    private readonly Core $core;
 
-    private readonly Signals $signals;
-    private readonly bool $hasPcntl;
-
-    /** How many more signals this tick may take. Null unless it is at that step. */
-    private ?int $signalsLeft = null;
-
-    /** @var list<Callback> those of this tick that come after the signals' */
-    private array $afterSignals = [];
-
-    public function __construct(private readonly Agenda $agenda, private readonly PollContext $context)
+    public function __construct(private readonly Agenda $agenda)
     {
-        $this->signals = new Signals($context, Callback::SIGNAL);
-        $this->timers = new Timers($context);
-        $this->sources = new Sources($context, $this->signals);
-        $this->hasPcntl = PcntlHandlers::isAvailable();
+        $this->core = $agenda->core;
+    }
+
+    public function __destruct()
+    {
+        foreach (\array_keys($this->core->signals->listeners) as $signal) {
+            $this->core->signals->unwatch($signal);
+        }
     }
 
     /**
-     * Takes the next step.
-     *
-     * @param int $patience the most milliseconds to block for, or -1
-     * @return ?list<Callback> those to run before the step after, if they are still enabled; null when the loop ends
+     * @param int $timeout the most milliseconds to block for, or -1
+     * @return ?list<Callback> those to run before the next call, if they are still enabled; null when the loop ends
      */
-    public function advance(int $patience): ?array
+    public function advance(int $timeout): ?array
     {
         $agenda = $this->agenda;
-        if ($this->signalsLeft !== null) {
-            return $this->takeSignal($this->signalsLeft);
-        }
-        if ($agenda->stopping || $agenda->holding == 0) {
-            return null;
-        }
-        ++$agenda->tick;
-        if ($agenda->changed) {
-            $changed = $agenda->changed;
-            $agenda->changed = [];
-            $this->sources->update($changed);
-        }
-        if ($this->sources->refusals) {
-            $this->raiseRefusals();
-        }
-        // As on Revolt's own drivers, these run after the wait: what they cause is reported in the next tick.
+        $core = $this->core;
+        $core->timeout = $timeout;
         $due = [];
-        if ($deferred = $agenda->deferred) {
-            $agenda->deferred = [];
-            $due = \array_values($deferred);
+        if ($this->isHalfway) {
+            $this->isHalfway = false;
+            $core->timeout = 0;
+        } elseif ($agenda->stopping || $agenda->holding == 0) {
+            return null;
+        } else {
+            $agenda->lastTick = $agenda->tick;
+            $agenda->tick = ++$core->serial;
+            if ($agenda->changed || $core->lost) {
+                $this->activate();
+            }
+            if ($agenda->pending) {
+                $due = \array_values($agenda->pending);
+                // Revolt's own drivers run these after the wait, except where they were about to block.
+                if ($this->wasIdle) {
+                    $this->wasIdle = false;
+                    $this->isHalfway = true;
+
+                    return $due;
+                }
+            }
         }
-        if ($this->hasPcntl) {
+        if ($core->signals->hasPcntl) {
             \pcntl_signal_dispatch();
         }
-        $timers = $this->timers;
-        if ($timers->alarmTime != $timers->earliest) {
-            $timers->setAlarm();
+        if ($core->signals->caught || $agenda->signals) {
+            \array_push($due, ...$this->takeSignals());
         }
-        // No signal handler can run between these comparisons and the wait, so what one has asked for is not slept on.
-        if (
-            !$due
-            && $agenda->holding > 0
-            && $agenda->tail == 0
-            && \count($agenda->changed) + \count($agenda->deferred) == 0
-            && $timers->alarmTime == $timers->earliest
-            && $agenda->stopping === false
-            && $agenda->outcome === null
-        ) {
-            $ready = $this->context->wait($patience);
-            $this->wasIdle = !$ready;
-        } else {
-            $ready = $this->context->wait(0);
+        if ($due || $agenda->tail > 0 || $agenda->outcome !== null) {
+            $core->timeout = 0;
         }
-
-        foreach ($ready as $watcher) {
-            $watch = $watcher->getData();
-            if (
-                $watch instanceof Watch
-                && ($callback = $watch->onlyReader) !== null
-                && $watcher->getTriggeredEvents() == \POLL_EVENT_READ
-            ) {
+        foreach ($core->wait() as $order => $watch) {
+            $callback = $order < 0 ? $watch->reader : $watch->writer;
+            if ($callback instanceof Callback) {
                 $due[] = $callback;
             } else {
-                \array_push($due, ...$this->receive($watcher, $watch));
+                \array_push($due, ...$callback ?? []);
             }
         }
-        if ($timers->earliest < \INF && ($now = \hrtime(true)) >= $timers->earliest) {
-            \array_push($due, ...$timers->takeDue($now, $agenda->tick, \count($agenda->callbacks)));
+        if ($core->reported) {
+            \array_push($due, ...$this->takeHandles());
         }
-        if ($this->signalsLeft !== null) {
-            // @mago-expect analysis:invalid-property-assignment-value
-            $this->afterSignals = \array_splice($due, \count($deferred));
+        foreach ($core->deadlines->getDue() as $id) {
+            if (isset($core->timers[$id])) {
+                $due[] = $core->timers[$id];
+            } else {
+                $core->deadlines->cancel($id);
+            }
         }
+        $this->wasIdle = !$due;
 
         return $due;
     }
 
-    /** Does what must come right before a handle's or timer's callback, or a deferred one. False if it must not run. */
-    public function prepare(Callback $callback): bool
-    {
-        if ($callback->kind === Callback::REPEAT) {
-            $callback->enabledIn = $this->agenda->tick;
-            $this->timers->start($callback);
-        } elseif ($callback->kind !== Callback::HANDLE || $callback->spent) {
-            $this->cancel($callback);
-        } else {
-            // TimerHandle::restart() withdraws a report.
-            return $callback->source instanceof Watch && $callback->source->watcher?->getTriggeredEvents();
-        }
-
-        return true;
-    }
-
-    /** For a callback that was due, but is disabled or was enabled in this tick. */
-    public function passOver(Callback $callback): void
-    {
-        if ($callback->enabled === false && $callback->kind <= Callback::WRITABLE) {
-            $this->agenda->changed[$callback->id] = $callback;
-        } elseif (
-            $callback->enabled === true
-            && ($callback->kind === Callback::HANDLE || $callback->kind === Callback::DEFER)
-        ) {
-            // A handle may not report again.
-            $this->agenda->deferred[$callback->id] = $callback;
-        }
-    }
-
-    /** Puts a callback that has been enabled into the ticks to come. */
-    public function activate(Callback $callback): void
-    {
-        if ($callback->kind <= Callback::SIGNAL) {
-            $this->agenda->changed[$callback->id] = $callback;
-        } elseif ($callback->kind === Callback::DEFER) {
-            $this->agenda->deferred[$callback->id] = $callback;
-        } elseif ($callback->kind === Callback::HANDLE) {
-            $this->sources->update([$callback]);
-        } else {
-            $this->timers->start($callback);
-        }
-    }
-
-    public function cancel(Callback $callback): void
+    /** A lost stream goes to the error handler if there is one. Any other refusal is thrown until it is cancelled. */
+    private function activate(): void
     {
         $agenda = $this->agenda;
-        $agenda->holding -= (int) $callback->enabled & $callback->referenced;
-        $callback->enabled = null;
-        unset($agenda->callbacks[$callback->id]);
-        if ($callback->kind >= Callback::DELAY) {
-            $timers = $this->timers;
-            unset($timers->unsorted[$callback->id]);
-        } else {
-            unset($agenda->changed[$callback->id]);
-            $this->deactivate($callback);
+        foreach ($this->core->lost as $key => $_) {
+            // Its reader may be armed, but disabled.
+            $agenda->touch($key);
         }
-        // Last, as these may run a destructor.
-        $callback->subject = null;
-        $callback->closure = null;
-    }
-
-    /** Takes a callback that is no longer enabled out of the tick to come. */
-    public function deactivate(Callback $callback): void
-    {
-        $id = $callback->id;
-        if ($callback->enabled !== true) {
-            unset($this->timers->unsorted[$id], $this->agenda->deferred[$id]);
+        foreach ($agenda->changed as $key => $_) {
+            $agenda->update($key);
         }
-        if ($callback->source !== null || ($callback->kind <= Callback::HANDLE && $this->sources->isUpdating())) {
-            $this->sources->update([$callback]);
-        }
-    }
-
-    /** Builds the tick's lists again from the callbacks, after an exception or exit() has cut a step short. */
-    public function recover(): void
-    {
-        $this->signalsLeft = null;
-        $this->afterSignals = [];
-        $this->sources->abandonUpdate();
-        $this->timers->noteAlarm();
-        $deferred = [];
-        foreach ($this->agenda->callbacks as $id => $callback) {
-            if ($callback->kind <= Callback::HANDLE) {
-                $this->agenda->changed[$id] = $callback;
-            } elseif ($callback->enabled !== true) {
+        foreach ($this->core->lost as $key => $watch) {
+            if (($this->core->watches[$key] ?? null) !== $watch) {
+                unset($this->core->lost[$key]);
                 continue;
-            } elseif ($callback->kind !== Callback::DEFER) {
-                $this->timers->restore($callback);
-            } elseif (!isset($this->agenda->deferred[$id])) {
-                $deferred[$id] = $callback;
             }
+            $error = new \Error(
+                ($key > 0 ? "Stream #$key" : 'Handle #' . -$key)
+                . ' was closed, or the system refused to watch it, while a callback waits on it:'
+                // Programs match on these words of Revolt's own driver.
+                . ' ensure all callbacks on closed stream resources are cancelled',
+            );
+            // As a microtask, since cancelling may run destructors, which may suspend.
+            $agenda->errorHandler === null ? throw $error : $agenda->queue($this->drop(...), [$key, $error]);
         }
-        $this->agenda->deferred = $deferred + $this->agenda->deferred;
     }
 
-    /**
-     * One signal's listeners at a time, so that a child which one of them forks gets none of the later signals.
-     *
-     * @return list<Callback>
-     */
-    private function takeSignal(int $left): array
+    private function drop(int $key, \Error $error): void
     {
-        if ($left > 0 && ($signal = $this->signals->next()) !== null) {
-            $this->signalsLeft = $left - 1;
-
-            return \array_values($this->sources->listeners[$signal] ?? []);
+        if ($callbacks = $this->agenda->subjects[$key] ?? []) {
+            foreach ($callbacks as $callback) {
+                $this->agenda->withdraw($callback, null);
+            }
+            throw $error;
         }
-        $due = $this->afterSignals;
-        $this->afterSignals = [];
-        $this->signalsLeft = null;
+    }
+
+    /** @return list<Callback> a signal's callbacks for each time that it has come */
+    private function takeSignals(): array
+    {
+        [$agenda, $due] = [$this->agenda, []];
+        $this->core->signals->deliverCaught();
+        foreach ($agenda->signals as $position => $signal) {
+            foreach (Agenda::enabled($agenda->subjects["signal $signal"] ?? []) as $callback) {
+                if ($callback->enabled === true && $callback->lastSignal < $position) {
+                    $callback->lastSignal = $position;
+                    ++$callback->signalsOwed;
+                    $due[] = $agenda->pending[$callback->id] = $callback;
+                }
+            }
+            unset($agenda->signals[$position]);
+        }
 
         return $due;
     }
 
-    /**
-     * Takes in any report but that of a stream which is just readable, for one callback.
-     *
-     * @return list<Callback>
-     */
-    private function receive(PollWatcher $watcher, mixed $watch): array
+    /** @return list<Callback> */
+    private function takeHandles(): array
     {
-        if ($watch === Callback::SIGNAL) {
-            $this->signals->receive($watcher);
-            $this->signalsLeft = self::MOST_SIGNALS_IN_A_TICK;
-
-            return [];
-        }
-        if (!$watch instanceof Watch) {
-            $this->timers->noteAlarm();
-
-            return [];
-        }
-
-        $events = $watcher->getTriggeredEvents();
-        if ($events & \POLL_EVENT_ERROR && !$watcher->isActive()) {
-            $this->agenda->changed += $watch->readers + $watch->writers;
-
-            return [];
-        }
-        // A hang-up or an error may come alone. It is for both the readers and the writers to find.
-        $due = ($events & ~\POLL_EVENT_WRITE ? $watch->readers : [])
-            + ($events & ~\POLL_EVENT_READ ? $watch->writers : []);
-        if ($watch->key < 0 && !$watcher->isActive()) {
-            $watch->readers = [];
-            foreach ($due as $callback) {
-                $callback->spent = true;
+        [$agenda, $core, $due] = [$this->agenda, $this->core, []];
+        foreach ($core->reported as $key => $watch) {
+            $isLast = !$watch->watcher?->isActive();
+            if ($watch->watcher?->isLost()) {
+                $core->lost[$key] = $watch;
+            } else {
+                foreach (Agenda::enabled($agenda->subjects[$key] ?? []) as $callback) {
+                    if ($callback->enabled === true) {
+                        $callback->spent = $isLast;
+                        $due[] = $agenda->pending[$callback->id] = $callback;
+                    }
+                }
+                if ($isLast) {
+                    // A callback that comes from now on needs a watcher of its own.
+                    $agenda->touch($key);
+                    $core->drop($watch);
+                }
             }
+            unset($core->reported[$key]);
         }
 
-        return \array_values($due);
-    }
-
-    /** A lost source goes to the error handler if there is one. Anything else is thrown until it is cancelled. */
-    private function raiseRefusals(): void
-    {
-        foreach ($this->sources->refusals as $id => [$callback, $refusal]) {
-            unset($this->sources->refusals[$id]);
-            if ($callback->enabled !== true || $callback->enabledIn === $this->agenda->tick) {
-                continue;
-            }
-            if (!$refusal instanceof LostSource) {
-                throw $refusal;
-            }
-            $error = new \Error($refusal->getMessage());
-            if ($this->agenda->errorHandler === null) {
-                throw $error;
-            }
-            // As a microtask, since cancelling may run destructors, which may suspend.
-            $this->agenda->queue($this->drop(...), [$refusal->watch, $error]);
-        }
-    }
-
-    private function drop(Watch $watch, \Error $error): void
-    {
-        if ($watch->members) {
-            \array_map($this->cancel(...), $watch->members);
-            throw $error;
-        }
+        return $due;
     }
 }
