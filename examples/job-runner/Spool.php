@@ -36,12 +36,14 @@ final class Spool
         // The watch comes before the scan, or a file could slip in between them.
         $watch = new FileWatchHandle($directory, FileWatchHandle::CLOSE_WRITE | FileWatchHandle::MOVED_IN);
         $poll->add($watch, POLL_EVENT_READ, function () use ($watch): void {
-            foreach ($watch->getChanges() as ['name' => $name, 'change' => $change]) {
-                match (true) {
-                    $change === FileWatchHandle::OVERFLOW => $this->scan(),
-                    $name === '' => throw new \RuntimeException("$this->directory was moved or deleted"),
-                    default => $this->enqueue($name),
-                };
+            $changes = $watch->getChanges();
+            // The end comes last, and what came before it names files that the path no longer leads to.
+            $last = end($changes);
+            if ($last && $last['name'] === '' && $last['change'] !== FileWatchHandle::OVERFLOW) {
+                throw new \RuntimeException("$this->directory was moved or deleted, or another has taken its place");
+            }
+            foreach ($changes as ['name' => $name, 'change' => $change]) {
+                $change === FileWatchHandle::OVERFLOW ? $this->scan() : $this->enqueue($name);
             }
         });
 

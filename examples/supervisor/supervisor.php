@@ -1,7 +1,7 @@
 <?php
 
 /**
- * Runs a command, and restarts it whenever something in a directory tree changes.
+ * Runs a command, and restarts it whenever something in a directory tree changes, or another tree takes its place.
  *
  *     php supervisor.php DIRECTORY COMMAND [ARGUMENT...]
  */
@@ -9,13 +9,12 @@
 declare(strict_types=1);
 
 use Example\Supervisor\Command;
+use Example\Supervisor\Tree;
 use Poll\React\PollLoop;
 
 require 'vendor/autoload.php';
 require __DIR__ . '/Command.php';
-
-const EXCLUDED = ['.git', 'node_modules', 'var', 'vendor'];
-const SETTLE_SECONDS = 0.1;
+require __DIR__ . '/Tree.php';
 
 if ($argc < 3 || !is_dir($argv[1])) {
     fwrite(STDERR, "Usage: supervisor.php DIRECTORY COMMAND [ARGUMENT...]\n");
@@ -24,26 +23,10 @@ if ($argc < 3 || !is_dir($argv[1])) {
 
 $loop = PollLoop::install();
 $command = new Command($loop, array_slice($argv, 2));
-$tree = new FileWatchHandle($argv[1], recursive: true, exclude: EXCLUDED);
+$tree = new Tree($loop, $argv[1], static fn () => $command->stop(then: $command->start(...)));
 
-// Saving a file or switching branches makes a burst of changes, which should make one restart.
-$settling = null;
-$loop->addHandle($tree, static function (FileWatchHandle $tree) use ($loop, $command, &$settling): void {
-    $changes = $tree->getChanges();
-    if ($changes && $settling === null) {
-        fwrite(STDERR, "[supervisor] changed: {$changes[0]['name']}\n");
-        $settling = $loop->addTimer(SETTLE_SECONDS, static function () use ($command, &$settling): void {
-            $settling = null;
-            $command->stop(then: $command->start(...));
-        });
-    }
-});
-
-$quit = static function () use ($loop, $command, $tree, &$settling): void {
-    $loop->removeHandle($tree);
-    if ($settling !== null) {
-        $loop->cancelTimer($settling);
-    }
+$quit = static function () use ($loop, $command, $tree): void {
+    $tree->stop();
     $command->stop(then: $loop->stop(...));
 };
 $loop->addSignal(SignalHandle::SIGTERM, $quit);

@@ -168,13 +168,27 @@ final class JobRunnerTest extends TestCase
         self::assertSame(['a' => "[wait][$this->home/go]", 'b' => '[1]'], $this->outputs());
     }
 
-    public function testEndsWhenTheSpoolIsGone()
+    /** @dataProvider endsOfTheSpool */
+    public function testEndsWhenTheSpoolIsGoneOrReplaced($commands)
     {
+        mkdir("$this->home/site/spool", recursive: true);
+        symlink('site', "$this->home/current");
+        $this->spool = "$this->home/current/spool";
         $this->start();
-        rename($this->spool, "$this->home/elsewhere");
+        exec('cd ' . escapeshellarg("$this->home") . " && $commands");
 
         self::assertSame(1, $this->runner->wait());
         self::assertStringContainsString('was moved or deleted', $this->runner->output());
+    }
+
+    public static function endsOfTheSpool()
+    {
+        return [
+            'moved' => ['mv site/spool elsewhere'],
+            'made again while the runner holds its lock' => ['rm -r site/spool && mkdir site/spool'],
+            'its parent replaced' => ['mv site old && mkdir -p site/spool'],
+            'a link swapped' => ['mkdir -p new/spool && ln -sfn new current'],
+        ];
     }
 
     private function start()

@@ -30,6 +30,37 @@ final class SupervisorTest extends TestCase
         self::assertStringNotContainsString('ignored', $supervisor->output());
     }
 
+    public function testFollowsItsDirectorysLinkAndWaitsWhileThatLeadsNowhere()
+    {
+        $site = new Scratch();
+        $release = function (int $number) use ($site) {
+            mkdir("$site/$number");
+            file_put_contents("$site/$number/version", "version $number\n");
+        };
+        $release(1);
+        symlink('1', "$site/current");
+        $supervisor = self::supervise("$site/current", 'readfile($argv[1]); sleep(200);', "$site/current/version");
+        $supervisor->expect('/version 1/');
+        foreach ([2, 3] as $number) {
+            $release($number);
+            symlink("$number", "$site/next");
+            rename("$site/next", "$site/current");
+            $supervisor->expect("/version $number/");
+        }
+
+        unlink("$site/current");
+        $supervisor->expect('/No such file/');
+        $release(4);
+        symlink('4', "$site/current");
+        $supervisor->expect('/version 4/');
+        mkdir("$site/3/old");
+        mkdir("$site/4/new");
+        self::assertSame('new', $supervisor->expect('/changed: (old|new)/')[1]);
+
+        $supervisor->signal(SIGTERM);
+        $supervisor->succeed();
+    }
+
     public function testWaitsForAChangeAfterTheCommandHasFailed()
     {
         $tree = new Scratch();
