@@ -69,7 +69,7 @@ fn windows_refuses_signals_and_processes() {
 fn a_change_that_the_system_cannot_tell_is_refused() {
     use poll::source::file_watch::{Changes, FileWatch};
 
-    let refusal = |changes| FileWatch::open(&std::env::temp_dir(), changes).err().map(|error| error.code());
+    let refusal = |changes| FileWatch::open(&std::env::temp_dir(), changes, None).err().map(|error| error.code());
     let has_inotify = cfg!(target_os = "linux");
     for changes in [Changes::CREATED, Changes::DELETED] {
         assert_eq!(refusal(changes), (!has_inotify && !cfg!(kqueue)).then_some(Code::NoSupport));

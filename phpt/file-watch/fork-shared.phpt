@@ -57,17 +57,17 @@ run_limited(<<<'PHP'
     PHP);
 ?>
 --EXPECT--
-a child releases unused: 6
-a child releases used: 6
+a child releases unused: 8
+a child releases used: 8
 quiet: true
-a child finds nothing new: 6
+a child finds nothing new: 8
 ready: 4
 one: [CREATED x]
 two: [CREATED y]
 gone: [DELETED]
 tree: [OVERFLOW, CREATED a/b/z, OVERFLOW]
 with descriptors: [CREATED unknown, CREATED unknown/w]
-a child at the limit: 5
+a child at the limit: 7
 one: [CREATED x]
 two: [CREATED y]
 gone: [DELETED]

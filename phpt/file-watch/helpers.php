@@ -11,10 +11,44 @@ function inotify_instances(): array
     return array_filter(scandir('/proc/self/fd'), fn ($fd) => str_contains(@readlink("/proc/self/fd/$fd"), 'inotify'));
 }
 
+/** How many watches this process has, apart from those on the way to its scratch directories. */
 function inotify_watches(): int
 {
-    $count = fn ($fd) => substr_count(file_get_contents('/proc/' . getmypid() . "/fdinfo/$fd"), 'inotify wd:');
+    for ($above = [], $path = realpath(sys_get_temp_dir()) . '/.'; $path !== '/';) {
+        $above[] = dechex(fileinode($path = dirname($path)));
+    }
+    $pattern = '/^inotify wd:\w+ ino:(?!(' . implode('|', $above) . ') )/m';
+    $count = fn ($fd) => preg_match_all($pattern, file_get_contents('/proc/' . getmypid() . "/fdinfo/$fd"));
     return array_sum(array_map($count, inotify_instances()));
+}
+
+/** Runs shell commands in the working directory. */
+function sh(string $commands): void
+{
+    passthru("set -e; $commands", $status);
+    $status === 0 or exit("failed: $commands\n");
+}
+
+/** Makes or replaces a symbolic link in one step. */
+function relink(string $target, string $link): void
+{
+    symlink($target, "$link.new");
+    rename("$link.new", $link);
+}
+
+/** Takes each step, which is a closure or shell commands, and shows what each handle then reports without a wait. */
+function show_steps(array $handles, array $steps): void
+{
+    $context = context();
+    array_map(fn ($handle) => $context->add($handle, POLL_EVENT_READ), $handles);
+    foreach ($steps as $label => $step) {
+        is_string($step) ? sh($step) : $step();
+        $ready = array_map(fn ($watcher) => $watcher->getHandle(), $context->wait(0));
+        $ready or print "$label: nothing\n";
+        foreach ($handles as $name => $handle) {
+            in_array($handle, $ready, true) && show_changes(is_int($name) ? $label : "$label, $name", $handle);
+        }
+    }
 }
 
 /** Makes files, and directories for the names that end in a slash, with the directories above them. */

@@ -22,7 +22,7 @@ rename("$root/renamed", "$root/new name");
 rename("$root/replaced", "$outside/replaced");
 symlink("$outside/replaced", "$root/replaced");
 say('overflow', array_slice($handle->getChanges(), -1) === [['name' => '', 'change' => FileWatchHandle::OVERFLOW]]);
-make($root, 'comes/below/a', 'new name/below/b');
+array_map('mkdir', ["$root/comes/below/a", "$root/new name/below/b"]);
 make($outside, 'left/below/c', 'replaced/below/d');
 show_changes('afterwards', $handle);
 say('watches', inotify_watches());
@@ -30,4 +30,4 @@ say('watches', inotify_watches());
 --EXPECT--
 overflow: true
 afterwards: [CREATED comes/below/a, CREATED new name/below/b]
-watches: 5
+watches: 7

@@ -22,7 +22,9 @@ $wrap = fn ($inner) => new class ($inner) extends PollHandle {
         return $this->inner->getFileDescriptor();
     }
 };
-[$here, $there] = [scratch_directory(), scratch_directory()];
+// A deletion beside the directory would make the descriptor readable, and other tests make those in the temporary one.
+mkdir($here = scratch_directory() . '/watched');
+$there = scratch_directory();
 $handle = new FileWatchHandle($here, FileWatchHandle::CREATED);
 $other = new FileWatchHandle($there, FileWatchHandle::CREATED);
 touch("$here/early");

@@ -24,7 +24,9 @@ run_code(<<<'PHP'
     require getenv('INC') . '/sockets.php';
     [$process, $pipe] = held_process();
     $context = context();
-    array_map(fn ($handle) => $context->add($handle, POLL_EVENT_READ), idle_handles($process, scratch_directory()));
+    // A file watch hears of deletions beside its directory, which other tests make in the temporary one.
+    mkdir($directory = scratch_directory() . '/watched');
+    array_map(fn ($handle) => $context->add($handle, POLL_EVENT_READ), idle_handles($process, $directory));
     [$streams, $sockets, $multi] = [pair(), socket_pair(), curl_multi_init()];
     watch($context, $streams[0]);
     watch_socket($context, $sockets[0]);

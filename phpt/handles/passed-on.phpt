@@ -18,7 +18,10 @@ require __DIR__ . '/../inc/fixtures.php';
 require __DIR__ . '/../inc/sockets.php';
 
 [$process, $pipe] = held_process();
-[$sockets, $directory, $tree] = [socket_pair(), scratch_directory(), scratch_directory()];
+$sockets = socket_pair();
+// A file watch hears of deletions beside its directory, which other tests make in the temporary one.
+mkdir($directory = scratch_directory() . '/watched');
+mkdir($tree = scratch_directory() . '/watched');
 $kinds = [
     [$notify = new NotifyHandle(), $notify->notify(...)],
     [ProcessHandle::fromProcess($process), fn () => fclose($pipe)],

@@ -21,18 +21,19 @@ impl Kqueue {
         self.add(Kevent { ident: pid as _, filter: libc::EVFILT_PROC, fflags: libc::NOTE_EXIT, ..blank() })
     }
 
-    /// Lasts until the file is closed.
-    pub fn watch_file(&self, file: RawFd) -> io::Result<()> {
-        let fflags = libc::NOTE_WRITE | libc::NOTE_EXTEND | libc::NOTE_ATTRIB | libc::NOTE_DELETE | libc::NOTE_RENAME;
-        self.add(Kevent { ident: file as _, filter: libc::EVFILT_VNODE, fflags, ..blank() })
+    /// Watches a directory for its move and deletion, and perhaps for changes to its entries, until it is closed.
+    pub fn watch_directory(&self, directory: RawFd, with_entries: bool) -> io::Result<()> {
+        let entries = if with_entries { libc::NOTE_WRITE | libc::NOTE_EXTEND } else { 0 };
+        let fflags = entries | libc::NOTE_DELETE | libc::NOTE_RENAME | libc::NOTE_REVOKE;
+        self.add(Kevent { ident: directory as _, filter: libc::EVFILT_VNODE, fflags, ..blank() })
     }
 
     fn add(&self, change: Kevent) -> io::Result<()> {
         self.0.call(&[Kevent { flags: libc::EV_ADD | libc::EV_CLEAR, ..change }], &mut [], None).map(drop)
     }
 
-    /// Takes the events of up to `most` files, and gives those files.
-    pub fn take_stirred(&self, most: usize) -> Vec<RawFd> {
+    /// Takes up to `most` events, and gives the descriptors that they are about.
+    pub fn take_identifiers(&self, most: usize) -> Vec<RawFd> {
         let next = |_| {
             let mut events = [blank()];
             let count = self.0.call(&[], &mut events, Some(Duration::ZERO));

@@ -51,7 +51,7 @@ pub use self::method::{Method, Type};
 pub(crate) use self::native::handlers;
 pub use self::native::{Handlers, Instance, Native};
 pub use self::object::{Obj, ObjCell, Object};
-pub use self::path::is_within_open_basedir;
+pub use self::path::{is_within_open_basedir, open_basedir};
 pub use self::record::Record;
 pub use self::setting::Switch;
 pub use self::stream::{Resource, ResourceCell, Stream};

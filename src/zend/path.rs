@@ -1,6 +1,6 @@
 //! File names, as PHP's own functions take them.
 
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
 use std::path::{Path, PathBuf};
 
 use super::{Call, Class, Thrown, check_exception, sys};
@@ -37,6 +37,14 @@ fn to_path(bytes: &[u8]) -> PathBuf {
     return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
     #[cfg(not(unix))]
     return String::from_utf8_lossy(bytes).into_owned().into();
+}
+
+/// The paths that `open_basedir` lists, unless it is off.
+pub fn open_basedir() -> Option<Vec<PathBuf>> {
+    // SAFETY: the setting is null or a C string, and no PHP code can change it before it is copied.
+    let list = unsafe { (*sys::ext_php_rs_process_globals()).open_basedir.as_ref().map(|list| CStr::from_ptr(list)) };
+    let list = to_path(list.filter(|list| !list.is_empty())?.to_bytes());
+    Some(std::env::split_paths(&list).map(|path| base_directory().join(path)).collect())
 }
 
 /// Can run PHP code: PHP warns of a path that is too long.

@@ -2,6 +2,7 @@
 
 // Usage: tree.php [OPERATIONS [SEED]]
 // Makes, moves and deletes at random in a watched tree, and fails where the reports do not rebuild it.
+// Now and then a link on the way is swapped, the root is replaced, or the kernel's queue overflows.
 
 use Poll\Tests\Tree\Trial;
 

@@ -13,7 +13,7 @@ use crate::source::Support;
 use crate::source::file_watch::{self, Change, Changes, FileWatch, OBSERVABLE};
 use crate::zend::{
     Call, Class, ClassBuilder, Instance, List, Method, Native, Owned, Thrown, Type, Value, handlers,
-    is_within_open_basedir,
+    is_within_open_basedir, open_basedir,
 };
 
 #[derive(Default)]
@@ -56,18 +56,18 @@ impl Handle for FileWatchHandle {
     }
 }
 
-/// Its descriptor is shared, and so cannot tell a duplicate.
+/// A duplicate is told by the watch's address, since its descriptor is shared.
 impl HandleSource for file_watch::FileSource {
     fn anchor(&self) -> Option<usize> {
         Some(std::ptr::from_ref(self.files()).addr())
     }
 }
 
-/// Those of the constructor.
+/// The constructor's arguments.
 type Arguments = (PathBuf, Changes, bool, Vec<OsString>);
 
 fn arguments(files: &FileWatch) -> Arguments {
-    (files.path().to_owned(), files.changes(), files.is_recursive(), files.excluded().to_vec())
+    (files.path(), files.changes(), files.is_recursive(), files.excluded().to_vec())
 }
 
 fn fields((path, changes, recursive, excluded): Arguments) -> Fields {
@@ -88,8 +88,13 @@ fn construct(call: Call) -> Result<(), Thrown> {
     if !is_within_open_basedir(&path)? {
         return Err(refuse(Error::explained(Code::Permission, "it is not within open_basedir")));
     }
-    let open =
-        || if recursive { FileWatch::open_tree(&path, changes, excluded) } else { FileWatch::open(&path, changes) };
+    let open = || {
+        if recursive {
+            FileWatch::open_tree(&path, changes, excluded)
+        } else {
+            FileWatch::open(&path, changes, open_basedir())
+        }
+    };
     call.this::<FileWatchHandle>().0.construct(call.object(), || open().map_err(refuse))
 }
 

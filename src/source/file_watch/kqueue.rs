@@ -9,7 +9,7 @@ use crate::source::Support;
 use crate::source::kqueue::Kqueue;
 
 pub const SUPPORT: Support = Ok("kqueue");
-/// A listing cannot tell a move from a creation or a deletion.
+/// The changes that can be reported. A listing cannot tell a move from a creation or a deletion.
 pub const OBSERVABLE: Changes = Changes::CREATED.union(Changes::MODIFIED).union(Changes::DELETED);
 
 pub type SystemMonitor = ListingMonitor<Kqueue>;
@@ -23,11 +23,11 @@ impl Vnodes for Kqueue {
         self.descriptor()
     }
 
-    fn watch(&mut self, file: RawFd) -> io::Result<()> {
-        self.watch_file(file)
+    fn watch(&mut self, directory: RawFd, with_entries: bool) -> io::Result<()> {
+        self.watch_directory(directory, with_entries)
     }
 
-    fn take_stirred(&mut self, most: usize) -> Vec<RawFd> {
-        Self::take_stirred(self, most)
+    fn take_changed(&mut self, most: usize) -> Vec<RawFd> {
+        self.take_identifiers(most)
     }
 }

@@ -1,6 +1,7 @@
 //! Changes to one entry of a directory, to all its entries, or to a whole tree.
 //!
 //! A [`monitor`] gives the system's events. A thread's handles share one, and each tree has its own.
+//! A [`follower`] keeps each handle on its path.
 //! Events are moved into a handle's [`queue`] before they count, which rings the reactors that watch it.
 
 // Nothing makes an event on a system that cannot watch files.
@@ -8,16 +9,22 @@
 
 #[cfg(any(target_os = "linux", target_os = "android", kqueue))]
 mod directory;
+mod follower;
 #[cfg(any(kqueue, all(test, target_os = "linux")))]
 mod listing;
 mod monitor;
 mod queue;
+mod route;
+mod schedule;
 mod shared;
 mod source;
+mod status;
 #[cfg_attr(any(target_os = "linux", target_os = "android"), path = "inotify/mod.rs")]
 #[cfg_attr(kqueue, path = "kqueue.rs")]
 #[cfg_attr(not(any(target_os = "linux", target_os = "android", kqueue)), path = "unsupported.rs")]
 mod system;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 mod tree;
 
 use std::cell::{Cell, RefCell};
@@ -26,9 +33,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{fs, io};
 
-use self::monitor::{is_absent, leads_nowhere};
+use self::follower::Subject;
+use self::monitor::leads_nowhere;
+use self::queue::Queue;
 pub use self::queue::{Change, Changes, MOST_QUEUED};
-use self::queue::{Filter, Queue};
 use self::shared::Subscription;
 pub use self::source::FileSource;
 use self::system::SystemMonitor;
@@ -37,10 +45,11 @@ use self::tree::Tree;
 use crate::backend::Descriptor;
 use crate::error::{Code, Error, Result};
 use crate::fork::Lineage;
+use crate::reactor::Moment;
 
 pub struct FileWatch {
-    /// Absolute, so that a fork finds it again from any working directory.
-    directory: PathBuf,
+    /// The path as it was given, but absolute.
+    path: PathBuf,
     queue: Rc<RefCell<Queue>>,
     feed: Feed,
     /// The process for which the feed fills the queue.
@@ -54,32 +63,36 @@ enum Feed {
 }
 
 impl FileWatch {
-    /// Watches a directory's entries. Any other path names one entry, which need not exist.
-    pub fn open(path: &Path, changes: Changes) -> Result<Self> {
+    /// Watches a directory's entries. Any other path names one file, which need not exist.
+    /// With `bounds`, it counts as absent while symbolic links lead it outside all of those paths.
+    pub fn open(path: &Path, changes: Changes, bounds: Option<Vec<PathBuf>>) -> Result<Self> {
         check_support(changes)?;
-        let (directory, only) = split(path)?;
-        let queue = Rc::new(RefCell::new(Queue::new(Filter { only, changes })));
-        let feed = Feed::Shared(RefCell::new(Subscription::new(&directory, &queue)?));
-        Ok(Self { directory, queue, feed, lineage: Lineage::current().into() })
+        let path = std::path::absolute(path)?;
+        let (directory, name) = split(&path)?;
+        let bounds = bounds.map(|bounds| bounds.into_iter().flat_map(std::path::absolute).collect());
+        let queue = Rc::new(RefCell::new(Queue::new(changes)));
+        let feed = Feed::Shared(RefCell::new(Subscription::new(Subject { directory, name, bounds }, &queue)?));
+        Ok(Self { path, queue, feed, lineage: Lineage::current().into() })
     }
 
     /// Watches a directory and all below it, but enters no directory that has an excluded name.
     pub fn open_tree(path: &Path, changes: Changes, excluded: Vec<OsString>) -> Result<Self> {
         check_support(changes)?;
-        let directory = path.canonicalize()?;
-        let mut queue = Queue::new(Filter { only: None, changes });
-        let tree = Box::new(RefCell::new(Tree::open(&directory, &excluded, &mut queue)?));
+        let path = std::path::absolute(path)?;
+        let subject = Subject { directory: path.clone(), name: None, bounds: None };
+        let mut queue = Queue::new(changes);
+        let tree = Box::new(RefCell::new(Tree::open(subject, &excluded, &mut queue)?));
         let queue = Rc::new(RefCell::new(queue));
-        Ok(Self { directory, queue, feed: Feed::Tree { tree, excluded }, lineage: Lineage::current().into() })
+        Ok(Self { path, queue, feed: Feed::Tree { tree, excluded }, lineage: Lineage::current().into() })
     }
 
-    /// The directory or the entry, as an absolute path.
+    /// The directory or the file, as an absolute path.
     pub fn path(&self) -> PathBuf {
-        self.queue.borrow().filter().only.as_ref().map_or(self.directory.clone(), |name| self.directory.join(name))
+        self.path.components().collect()
     }
 
     pub fn changes(&self) -> Changes {
-        self.queue.borrow().filter().changes
+        self.queue.borrow().mask()
     }
 
     pub fn is_recursive(&self) -> bool {
@@ -107,14 +120,22 @@ impl FileWatch {
         }
     }
 
-    /// For someone who polls the handle without a reactor's help: readable when there may be something to drain.
+    /// When to collect even without an event.
+    fn next_look(&self) -> Option<Moment> {
+        match &self.feed {
+            Feed::Shared(subscription) => subscription.borrow().next_look(),
+            Feed::Tree { tree, .. } => tree.borrow().next_look(),
+        }
+    }
+
+    /// A descriptor to poll without a reactor's help. It is readable when there may be something to drain.
     /// While a reactor has the handle, this is the descriptor that the reactor polls, and empties.
     pub fn descriptor(&self) -> Result<Descriptor> {
         self.renew_after_fork()?;
         if let Feed::Shared(subscription) = &self.feed
             && !self.queue.borrow().is_connected()
         {
-            subscription.borrow_mut().isolate(&self.directory, &self.queue)?;
+            subscription.borrow_mut().isolate(&self.queue)?;
         }
         self.polled_descriptor()
     }
@@ -127,21 +148,17 @@ impl FileWatch {
         }
     }
 
-    /// After a failure, the next call tries again.
+    /// Gives a forked child watches of its own. After a failure, the next call tries again.
     fn renew_after_fork(&self) -> Result<()> {
         if !self.lineage.get().is_inherited() {
             return Ok(());
         }
         self.queue.borrow_mut().take();
         let has_ended = self.queue.borrow().has_ended();
-        let renewed = match &self.feed {
-            _ if has_ended => Ok(()),
-            Feed::Shared(subscription) => subscription.borrow_mut().renew(&self.directory, &self.queue),
-            Feed::Tree { tree, .. } => tree.borrow_mut().renew(&mut self.queue.borrow_mut()),
-        };
-        match renewed {
-            Err(error) if is_absent(&error) => self.queue.borrow_mut().end(Changes::DELETED),
-            renewed => renewed?,
+        match &self.feed {
+            _ if has_ended => {}
+            Feed::Shared(subscription) => subscription.borrow().start()?,
+            Feed::Tree { tree, .. } => tree.borrow_mut().renew(&mut self.queue.borrow_mut())?,
         }
         self.lineage.set(Lineage::current());
         Ok(())
@@ -158,16 +175,15 @@ fn check_support(changes: Changes) -> Result<()> {
 
 /// The directory to watch, and the one name in it that matters.
 fn split(path: &Path) -> io::Result<(PathBuf, Option<OsString>)> {
-    let path = std::path::absolute(path)?;
-    let is_directory = match fs::metadata(&path) {
+    let is_directory = match fs::metadata(path) {
         Err(error) if leads_nowhere(&error) => false,
         metadata => metadata?.is_dir(),
     };
     // `Path` overlooks a final separator, which says that a directory is meant.
     let is_last = |name: &&OsStr| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes());
     match (path.parent(), path.file_name().filter(is_last)) {
-        (Some(parent), Some(name)) if !is_directory => Ok((parent.canonicalize()?, Some(name.to_owned()))),
-        _ => Ok((path.canonicalize()?, None)),
+        (Some(parent), Some(name)) if !is_directory => Ok((parent.to_owned(), Some(name.to_owned()))),
+        _ => Ok((path.to_owned(), None)),
     }
 }
 

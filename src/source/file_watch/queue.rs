@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 
 use crate::reactor::Doorbell;
 
-/// As many as Linux queues by default.
+/// The most changes that wait in a handle: as many as Linux queues by default.
 pub const MOST_QUEUED: usize = 16_384;
 
 bitflags::bitflags! {
@@ -21,36 +21,34 @@ bitflags::bitflags! {
     }
 }
 
+pub const ARRIVALS: Changes = Changes::CREATED.union(Changes::MOVED_IN);
+pub const DEPARTURES: Changes = Changes::DELETED.union(Changes::MOVED_OUT);
+pub const WRITES: Changes = Changes::MODIFIED.union(Changes::CLOSE_WRITE);
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct Change {
-    /// Empty for an overflow, and for the end of the directory itself.
+    /// The entry's name. It is empty for an overflow, and for the end of the directory itself.
     pub name: OsString,
     pub kind: Changes,
 }
 
-#[derive(Clone)]
-pub struct Filter {
-    /// The one entry that matters, if not all do.
-    pub only: Option<OsString>,
-    pub changes: Changes,
-}
-
 pub struct Queue {
-    filter: Filter,
+    mask: Changes,
     changes: Vec<Change>,
     arrivals: u64,
     has_ended: bool,
-    /// One for each registration, rung at each arrival.
+    /// A doorbell for each registration, rung at each arrival.
     doorbells: Vec<Doorbell>,
 }
 
 impl Queue {
-    pub fn new(filter: Filter) -> Self {
-        Self { filter, changes: Vec::new(), arrivals: 0, has_ended: false, doorbells: Vec::new() }
+    pub fn new(mask: Changes) -> Self {
+        Self { mask, changes: Vec::new(), arrivals: 0, has_ended: false, doorbells: Vec::new() }
     }
 
-    pub fn filter(&self) -> &Filter {
-        &self.filter
+    /// The changes that are asked for.
+    pub fn mask(&self) -> Changes {
+        self.mask
     }
 
     pub fn connect(&mut self, doorbell: Doorbell) {
@@ -69,7 +67,7 @@ impl Queue {
         self.changes.is_empty()
     }
 
-    /// Grows with each change that passes the filter, kept or not.
+    /// The number of changes that have passed the mask, kept or not.
     pub fn arrivals(&self) -> u64 {
         self.arrivals
     }
@@ -83,7 +81,7 @@ impl Queue {
     }
 
     pub fn note(&mut self, name: &OsStr, kind: Changes) {
-        if self.filter.changes.contains(kind) && self.filter.only.as_ref().is_none_or(|only| only == name) {
+        if self.mask.contains(kind) {
             if self.changes.len() < MOST_QUEUED { self.push(name, kind) } else { self.overflow() }
         }
     }
@@ -92,20 +90,25 @@ impl Queue {
         self.push(OsStr::new(""), Changes::OVERFLOW);
     }
 
-    /// The directory has left its path, and nothing follows.
+    /// Reports that the directory has left its path. Nothing follows that.
     pub fn end(&mut self, how: Changes) {
         self.push(OsStr::new(""), how);
         self.has_ended = true;
     }
 
-    /// A repeat of the last change is merged with it.
+    /// Has each registration inspected.
+    pub fn ring(&mut self) {
+        self.doorbells.retain(Doorbell::is_live);
+        self.doorbells.iter().for_each(Doorbell::ring);
+    }
+
+    /// Appends a change, unless it repeats the last.
     fn push(&mut self, name: &OsStr, kind: Changes) {
         if self.has_ended {
             return;
         }
         self.arrivals += 1;
-        self.doorbells.retain(Doorbell::is_live);
-        self.doorbells.iter().for_each(Doorbell::ring);
+        self.ring();
         if self.changes.last().is_none_or(|last| last.kind != kind || last.name != name) {
             self.changes.push(Change { name: name.to_owned(), kind });
         }

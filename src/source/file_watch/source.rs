@@ -46,9 +46,15 @@ impl Source for FileSource {
     }
 
     fn inspect(&self, interest: Events) -> Inspection {
+        let mut wake_by = self.files.next_look();
+        if wake_by.is_some_and(|due| due <= Moment::now()) {
+            // This may ring others too late for the present pass, so `wake_by` stays in the past.
+            // A look that cannot be made is not asked for again.
+            wake_by = self.files.collect().ok().and(wake_by);
+        }
         let queue = self.files.queue.borrow();
-        let is_old_news = interest.contains(Events::EDGE) && self.reported_at.get() == Some(queue.arrivals());
-        Inspection { readable: !queue.is_empty() && !is_old_news, ..Inspection::default() }
+        let is_reported = interest.contains(Events::EDGE) && self.reported_at.get() == Some(queue.arrivals());
+        Inspection { readable: !queue.is_empty() && !is_reported, wake_by, ..Inspection::default() }
     }
 
     fn reported(&self) {

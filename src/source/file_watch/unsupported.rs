@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::io;
 use std::path::Path;
 
-use super::monitor::{Entry, Event, Monitor, Role, WatchId};
-use super::queue::{Changes, Filter};
+use super::monitor::{Entry, Event, Interest, Monitor, WatchId};
+use super::queue::Changes;
 use crate::backend::Descriptor;
 use crate::error::{Code, Error, Result};
 use crate::source::Support;
@@ -18,7 +18,7 @@ pub const OBSERVABLE: Changes = Changes::all().difference(Changes::OVERFLOW);
 pub enum SystemMonitor {}
 
 impl Monitor for SystemMonitor {
-    const REPEATS_LISTED: bool = false;
+    const NAMES_ENTRIES: bool = false;
 
     fn open() -> Result<Self> {
         Err(Error::explained(Code::NoSupport, WHY_NOT))
@@ -28,7 +28,7 @@ impl Monitor for SystemMonitor {
         match *self {}
     }
 
-    fn watch(&mut self, _directory: &Path, _filter: &Filter, _role: Role) -> Result<WatchId> {
+    fn watch(&mut self, _path: &Path, _interest: Interest) -> Result<WatchId> {
         match *self {}
     }
 
@@ -37,10 +37,6 @@ impl Monitor for SystemMonitor {
     }
 
     fn list(&mut self, _watch: WatchId, _directory: &Path) -> io::Result<Vec<Entry>> {
-        match *self {}
-    }
-
-    fn has_left(&mut self, _watch: WatchId, _directory: &Path) -> bool {
         match *self {}
     }
 

@@ -4,6 +4,7 @@ namespace Poll\Tests\Tree;
 
 use FileWatchHandle;
 use PollContext;
+use PollWatcher;
 
 /** One seed: a tree on disk, and the picture of it that a handle's reports give. */
 final class Trial
@@ -11,6 +12,7 @@ final class Trial
     private Disk $disk;
     private FileWatchHandle $handle;
     private PollContext $context;
+    private ?PollWatcher $watcher = null;
     /** @var array<string, bool> By name, with a leading slash. */
     private array $picture;
     private int $reports = 0;
@@ -19,11 +21,8 @@ final class Trial
     {
         mt_srand($seed);
         $this->disk = new Disk($base);
-        $this->change(mt_rand(0, 200));
-        $this->picture = $this->disk->survey();
-        $this->handle = new FileWatchHandle($this->disk->root, recursive: true, exclude: [Disk::EXCLUDED]);
         $this->context = context();
-        $this->context->add($this->handle, POLL_EVENT_READ);
+        $this->watch();
     }
 
     /** Returns the number of reports. */
@@ -37,9 +36,44 @@ final class Trial
                 $this->takeReports(isStrict: !$isRace);
             }
             $this->compare();
+            $this->disrupt(mt_rand(0, $isRace ? 5 : 40));
         }
         $this->disk->dispose();
         return $this->reports;
+    }
+
+    private function watch(): void
+    {
+        $this->change(mt_rand(0, 200));
+        $this->picture = $this->disk->survey();
+        $this->watcher?->remove();
+        $this->handle = new FileWatchHandle($this->disk->path, recursive: true, exclude: [Disk::EXCLUDED]);
+        $this->watcher = $this->context->add($this->handle, POLL_EVENT_READ);
+    }
+
+    /** For a few lots the kernel's queue overflows, the root is replaced, or the one hides the other. */
+    private function disrupt(int $lot): void
+    {
+        [$overflows, $ends] = [$lot < 2 && PHP_OS_FAMILY === 'Linux', $lot > 0 && $lot < 4];
+        if (!$overflows && !$ends) {
+            return;
+        }
+        $overflows && $this->disk->overflow();
+        $this->change(mt_rand(0, 20));
+        $ends && $this->disk->replaceRoot();
+        $this->context->wait(0) or $this->fail('an overflow or the end has not made the handle ready');
+        $changes = $this->handle->getChanges();
+        $unasked = array_column(array_filter($changes, fn ($report) => $report['name'] === ''), 'change');
+        $ended = array_diff($unasked, [FileWatchHandle::OVERFLOW]);
+        in_array(FileWatchHandle::OVERFLOW, $unasked) === $overflows or $this->fail('the overflow is wrong');
+        count($ended) === (int) $ends or $this->fail(count($ended) . ' ends were reported');
+        if ($ends) {
+            end($changes) === ['name' => '', 'change' => end($ended)] or $this->fail('a report follows the end');
+            $this->expectWatches(0);
+            $this->watch();
+        } else {
+            $this->picture = $this->disk->survey();
+        }
     }
 
     private function change(int $count): void
@@ -95,9 +129,13 @@ final class Trial
         $real = $this->disk->survey();
         $wrong = array_keys(array_diff_key($real, $this->picture) + array_diff_key($this->picture, $real));
         $wrong === [] or $this->fail('the reports are wrong about ' . implode(', ', $wrong));
+        $this->expectWatches(count(array_filter($real)) + 1 + $this->disk->stepsToRoot());
+    }
+
+    private function expectWatches(int $count): void
+    {
         if (PHP_OS_FAMILY === 'Linux') {
-            [$watches, $directories] = [inotify_watches(), count(array_filter($real)) + 1];
-            $watches === $directories or $this->fail("$watches watches for $directories directories");
+            ($watches = inotify_watches()) === $count or $this->fail("$watches watches instead of $count");
         }
     }
 

@@ -11,9 +11,9 @@ use std::{ptr, thread};
 use crate::fork::Lineage;
 use crate::source::fork_lock::ForkLock;
 
-/// An instance counts against the user's limit, 128 by default, until its thread is done.
+/// The most instances that close at once. Each counts against the user's limit, 128 by default, until it is done.
 const MOST_CLOSING: usize = 32;
-const NAP: Duration = Duration::from_micros(20);
+const POLL_PAUSE: Duration = Duration::from_micros(20);
 
 /// How many threads are closing an instance, and in which process.
 static CLOSING: ForkLock<Option<(Lineage, usize)>> = ForkLock::new(None);
@@ -50,26 +50,26 @@ pub fn finish() -> bool {
     let is_closing = || with_count(|count| *count > 0);
     let was_closing = is_closing();
     // Other threads may keep closing more.
-    (0..1000).take_while(|_| is_closing()).for_each(|_| thread::sleep(10 * NAP));
+    (0..1000).take_while(|_| is_closing()).for_each(|_| thread::sleep(10 * POLL_PAUSE));
     was_closing
 }
 
-/// Returns once the descriptor is free. Where no thread can be had, that takes the whole time.
+/// Closes an instance, and returns once its descriptor is free. Where no thread can be had, that takes the whole time.
 fn close(descriptor: OwnedFd) {
-    let Some(turn) = Turn::take() else { return };
+    let Some(permit) = Permit::take() else { return };
     let number = descriptor.as_raw_fd();
-    let work = move || drop((descriptor, turn));
+    let work = move || drop((descriptor, permit));
     let Ok(closer) = without_signals(|| thread::Builder::new().stack_size(64 * 1024).spawn(work)) else { return };
     // SAFETY: the command takes no argument, and changes nothing, whoever has the number by now.
     while !closer.is_finished() && unsafe { libc::fcntl(number, libc::F_GETFD) } >= 0 {
-        thread::sleep(NAP);
+        thread::sleep(POLL_PAUSE);
     }
 }
 
-/// One of the `MOST_CLOSING`.
-struct Turn;
+/// The right to be one of the `MOST_CLOSING`.
+struct Permit;
 
-impl Turn {
+impl Permit {
     fn take() -> Option<Self> {
         with_count(|count| {
             (*count < MOST_CLOSING).then(|| {
@@ -80,7 +80,7 @@ impl Turn {
     }
 }
 
-impl Drop for Turn {
+impl Drop for Permit {
     fn drop(&mut self) {
         with_count(|count| *count -= 1);
     }
@@ -95,7 +95,7 @@ fn with_count<R>(visit: impl FnOnce(&mut usize) -> R) -> R {
     })
 }
 
-/// A thread that `spawn` starts inherits a full signal mask, and so never runs one of PHP's handlers.
+/// Calls `spawn` with all signals blocked. Its thread inherits that, and so never runs one of PHP's handlers.
 fn without_signals<R>(spawn: impl FnOnce() -> R) -> R {
     let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
     // SAFETY: the first call fills `all`, and the second `before`.

@@ -12,13 +12,14 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
+use rustix::fs::{AtFlags, CWD, StatxAttributes, StatxFlags};
 use rustix::io::Errno;
 
 use self::closer::Instance;
 use self::shortcut::Shortcut;
 use super::directory;
-use super::monitor::{Entry, Event, Monitor, Role, WatchId, is_absent};
-use super::queue::{Changes, Filter};
+use super::monitor::{Entry, Event, Interest, Monitor, WatchId};
+use super::queue::Changes;
 use crate::backend::{Descriptor, above_stdio};
 use crate::error::{Code, Error, Result};
 use crate::source::Support;
@@ -29,33 +30,23 @@ pub const OBSERVABLE: Changes = Changes::all().difference(Changes::OVERFLOW);
 
 const KINDS: [(Changes, WatchFlags); 6] = [
     (Changes::CREATED, WatchFlags::CREATE),
-    (Changes::MODIFIED, WatchFlags::MODIFY),
+    (Changes::MODIFIED, WatchFlags::MODIFY.union(WatchFlags::ATTRIB)),
     (Changes::CLOSE_WRITE, WatchFlags::CLOSE_WRITE),
     (Changes::MOVED_IN, WatchFlags::MOVED_TO),
     (Changes::MOVED_OUT, WatchFlags::MOVED_FROM),
     (Changes::DELETED, WatchFlags::DELETE),
 ];
 
-/// A directory has one watch, whose mask only grows: replacing it goes by a path that may be another's by now.
-const ALWAYS: WatchFlags =
-    WatchFlags::MASK_ADD.union(WatchFlags::ONLYDIR).union(WatchFlags::DONT_FOLLOW).union(WatchFlags::EXCL_UNLINK);
+/// The flags of every watch. Its mask only grows: replacing it goes by a path that may be another's by now.
+const ALWAYS: WatchFlags = WatchFlags::MASK_ADD.union(WatchFlags::DONT_FOLLOW).union(WatchFlags::EXCL_UNLINK);
 
 pub struct SystemMonitor {
     instance: Instance,
     shortcut: Shortcut,
 }
 
-impl SystemMonitor {
-    fn add_watch(&mut self, directory: &Path, flags: WatchFlags) -> Result<WatchId> {
-        match inotify::add_watch(&self.instance, &*self.shortcut.shorten(directory)?, ALWAYS | flags) {
-            Err(Errno::NOSPC) => Err(limit("watches")),
-            watch => Ok(watch.map_err(io::Error::from)?.into()),
-        }
-    }
-}
-
 impl Monitor for SystemMonitor {
-    const REPEATS_LISTED: bool = true;
+    const NAMES_ENTRIES: bool = true;
 
     fn open() -> Result<Self> {
         let init = || inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK);
@@ -73,10 +64,21 @@ impl Monitor for SystemMonitor {
         self.instance.as_fd().as_raw_fd()
     }
 
-    fn watch(&mut self, directory: &Path, filter: &Filter, role: Role) -> Result<WatchId> {
-        let wanted = KINDS.iter().filter(|(kind, _)| filter.changes.contains(*kind));
-        let end = if role == Role::Root { WatchFlags::MOVE_SELF } else { WatchFlags::empty() };
-        self.add_watch(directory, wanted.fold(end, |flags, (_, flag)| flags | *flag))
+    fn watch(&mut self, path: &Path, interest: Interest) -> Result<WatchId> {
+        let (changes, flags) = match interest {
+            Interest::Directory => (Changes::empty(), WatchFlags::ONLYDIR | WatchFlags::MOVE_SELF),
+            Interest::SomeEntries(changes) => (changes, WatchFlags::ONLYDIR),
+            Interest::Entries(changes) => (changes, WatchFlags::ONLYDIR | WatchFlags::MOVE_SELF),
+            Interest::Branch(changes) => (changes, WatchFlags::ONLYDIR | WatchFlags::ATTRIB),
+            // The count of its names is an attribute.
+            Interest::File(changes) => (changes, WatchFlags::ATTRIB | WatchFlags::MOVE_SELF),
+        };
+        let wanted = KINDS.iter().filter(|(kind, _)| changes.contains(*kind));
+        let flags = wanted.fold(ALWAYS | flags, |flags, (_, flag)| flags | *flag);
+        match inotify::add_watch(&self.instance, &*self.shortcut.shorten(path)?, flags) {
+            Err(Errno::NOSPC) => Err(limit("watches")),
+            watch => Ok(watch.map_err(io::Error::from)?.into()),
+        }
     }
 
     fn unwatch(&mut self, watch: WatchId) {
@@ -88,18 +90,21 @@ impl Monitor for SystemMonitor {
         directory::entries(&mut directory::open(&self.shortcut.shorten(path)?)?)
     }
 
-    fn stir(&mut self) {
-        if let Ok(watch) = self.add_watch(Path::new("/"), WatchFlags::MOVE_SELF) {
+    fn may_be_mounted(file: &Path) -> bool {
+        // A sandbox may refuse the call, and Linux before 5.8 lacks the attribute.
+        !rustix::fs::statx(CWD, file, AtFlags::SYMLINK_NOFOLLOW, StatxFlags::empty()).is_ok_and(|status| {
+            (status.stx_attributes_mask - status.stx_attributes).contains(StatxAttributes::MOUNT_ROOT)
+        })
+    }
+
+    fn make_readable(&mut self) {
+        if let Ok(watch) = self.watch(Path::new("/"), Interest::Directory) {
             self.unwatch(watch);
         }
     }
 
-    fn rest(&mut self) {
+    fn release_paths(&mut self) {
         self.shortcut = Shortcut::default();
-    }
-
-    fn has_left(&mut self, watch: WatchId, directory: &Path) -> bool {
-        self.add_watch(directory, WatchFlags::MOVE_SELF).map_or_else(|error| is_absent(&error), |found| found != watch)
     }
 
     fn read(&mut self, events: &mut VecDeque<Event>) -> io::Result<()> {
@@ -122,17 +127,21 @@ impl Monitor for SystemMonitor {
 
 fn translate(event: &inotify::Event) -> Option<Event> {
     let (watch, flags) = (event.wd().into(), event.events());
+    let kind = KINDS.iter().find(|(_, flag)| flags.bits() & flag.bits() != 0).map(|&(kind, _)| kind);
     if flags.contains(ReadFlags::QUEUE_OVERFLOW) {
         Some(Event::Overflow)
+    } else if let Some(name) = event.file_name() {
+        let name = OsStr::from_bytes(name.to_bytes()).to_owned();
+        Some(Event::Entry { watch, entry: Entry { name, is_directory: flags.contains(ReadFlags::ISDIR) }, kind: kind? })
     } else if flags.contains(ReadFlags::IGNORED) {
-        // The kernel has dropped the watch: the directory is deleted, or its file system unmounted.
-        Some(Event::Ended { watch, how: Changes::DELETED })
+        // The kernel has dropped the watch: the file is deleted, or its file system unmounted.
+        Some(Event::Itself { watch, kind: Changes::DELETED })
     } else if flags.contains(ReadFlags::MOVE_SELF) {
-        Some(Event::Ended { watch, how: Changes::MOVED_OUT })
+        Some(Event::Itself { watch, kind: Changes::MOVED_OUT })
+    } else if flags.contains(ReadFlags::ATTRIB) {
+        Some(Event::Itself { watch, kind: Changes::empty() })
     } else {
-        let &(kind, _) = KINDS.iter().find(|(_, flag)| flags.bits() & flag.bits() != 0)?;
-        let name = OsStr::from_bytes(event.file_name()?.to_bytes()).to_owned();
-        Some(Event::Entry { watch, entry: Entry { name, is_directory: flags.contains(ReadFlags::ISDIR) }, kind })
+        Some(Event::Itself { watch, kind: kind? })
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Shortcut {
 }
 
 impl Shortcut {
-    /// The result holds until the next call.
+    /// A path to the same place that the kernel takes. It holds until the next call.
     pub fn shorten<'a>(&mut self, path: &'a Path) -> io::Result<Cow<'a, Path>> {
         let bytes = path.as_os_str().as_bytes();
         if bytes.len() <= LONGEST || self.ancestor.is_none() && !Path::new(DESCRIPTORS).is_dir() {

@@ -5,8 +5,6 @@
 //! are up to date. One that goes stale meanwhile has an event on its way, which undoes the visit.
 
 mod nodes;
-#[cfg(all(test, target_os = "linux"))]
-mod tests;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ffi::{OsStr, OsString};
@@ -14,21 +12,21 @@ use std::io;
 use std::path::Path;
 
 use self::nodes::{NodeId, Nodes, ROOT};
-use super::monitor::{Entry, Event, Monitor, ProcessMonitor, Role, is_absent};
-use super::queue::{Changes, Filter, MOST_QUEUED, Queue};
+use super::follower::{Follower, Subject};
+use super::monitor::{Entry, Event, Interest, Monitor, ProcessMonitor, is_absent};
+use super::queue::{ARRIVALS, Changes, DEPARTURES, MOST_QUEUED, Queue};
+use super::schedule::Schedule;
 use super::to_os_str;
 use crate::backend::Descriptor;
 use crate::error::{Code, Result};
+use crate::reactor::Moment;
 
-const ARRIVALS: Changes = Changes::CREATED.union(Changes::MOVED_IN);
-const DEPARTURES: Changes = Changes::DELETED.union(Changes::MOVED_OUT);
-
-/// Each removed watch leaves an event, so the kernel's queue is read after this many.
+/// How many watches are removed between two reads of the kernel's queue. Each leaves an event there.
 const REMOVALS_PER_READ: usize = 1024;
 
 /// What a visit to a directory reports as created.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum News {
+enum Announce {
     Nothing,
     /// The directories below it that were not known, with their contents.
     UnknownDirectories,
@@ -39,40 +37,47 @@ enum News {
 
 pub struct Tree<M> {
     monitor: ProcessMonitor<M>,
-    /// With a final slash.
+    /// Ends the tree when its path no longer names the root.
+    follower: Follower,
+    /// The root's resolved path, with a final slash.
     root: Vec<u8>,
     excluded: BTreeSet<OsString>,
     nodes: Nodes,
     events: VecDeque<Event>,
     /// Directories that are to be visited once the events are applied.
-    arrived: Vec<(NodeId, News)>,
+    arrived: Vec<(NodeId, Announce)>,
     /// Those whose visit failed, mostly at a limit. Each collection tries again.
-    postponed: BTreeMap<NodeId, News>,
+    postponed: BTreeMap<NodeId, Announce>,
+    /// Those that may not be read. They are tried again when a directory's permissions have changed.
+    denied: BTreeSet<NodeId>,
+    retries_denied: bool,
+    schedule: Schedule,
     /// What the last visits reported, in case an event repeats it.
     listed: BTreeSet<(NodeId, OsString)>,
     removals: usize,
 }
 
 impl<M: Monitor> Tree<M> {
-    /// Fails unless every directory that can be read is watched.
-    pub fn open(root: &Path, excluded: &[OsString], queue: &mut Queue) -> Result<Self> {
+    /// Watches a tree. Fails unless every directory that can be read is watched.
+    pub fn open(subject: Subject, excluded: &[OsString], queue: &mut Queue) -> Result<Self> {
         let mut tree = Self {
             monitor: ProcessMonitor::unopened(),
-            root: root.as_os_str().as_encoded_bytes().to_vec(),
+            follower: Follower::new(subject),
+            root: Vec::new(),
             excluded: excluded.iter().cloned().collect(),
             nodes: Nodes::new(),
             events: VecDeque::new(),
             arrived: Vec::new(),
             postponed: BTreeMap::new(),
+            denied: BTreeSet::new(),
+            retries_denied: false,
+            schedule: Schedule::default(),
             listed: BTreeSet::new(),
             removals: 0,
         };
-        if !tree.root.ends_with(b"/") {
-            tree.root.push(b'/');
-        }
-        tree.watch_root(queue)?;
-        let walked = tree.walk(ROOT, News::Nothing, queue);
-        tree.monitor.get_or_open()?.rest();
+        tree.follow(queue, Follower::start)?;
+        let walked = tree.walk(ROOT, Announce::Nothing, queue);
+        tree.monitor.get_or_open()?.release_paths();
         walked.map(|()| tree)
     }
 
@@ -83,7 +88,8 @@ impl<M: Monitor> Tree<M> {
     /// Watches the tree anew in a forked child.
     pub fn renew(&mut self, queue: &mut Queue) -> Result<()> {
         self.nodes.forget_watches();
-        self.watch_root(queue)?;
+        self.follower = self.follower.unwatched();
+        self.follow(queue, Follower::start)?;
         self.start_over();
         self.catch_up(queue);
         Ok(())
@@ -91,32 +97,80 @@ impl<M: Monitor> Tree<M> {
 
     /// Moves the system's events into the queue, and follows them.
     pub fn collect(&mut self, queue: &mut Queue) -> io::Result<()> {
+        let was_polled = self.next_look().is_some();
         let read = self.monitor.get().map_or(Ok(()), |monitor| monitor.read(&mut self.events));
+        let began = self.next_look().and_then(|_| self.schedule.begin());
+        if began.is_some() {
+            self.look(queue);
+        }
         self.catch_up(queue);
+        began.inspect(|&began| self.schedule.pause(began));
+        if !was_polled && self.next_look().is_some() {
+            queue.ring();
+        }
         read
     }
 
-    fn watch_root(&mut self, queue: &Queue) -> Result<()> {
+    /// When to collect even without an event.
+    pub fn next_look(&self) -> Option<Moment> {
+        let is_waiting = !self.postponed.is_empty() || !M::NAMES_ENTRIES && !self.denied.is_empty();
+        (is_waiting || self.follower.is_polled()).then(|| self.schedule.due())
+    }
+
+    /// Finds the changes that no event tells of.
+    fn look(&mut self, queue: &mut Queue) {
+        self.retries_denied = true;
+        if let Some(monitor) = self.monitor.get().filter(|_| !M::NAMES_ENTRIES) {
+            self.nodes.watches().for_each(|watch| monitor.find_modified(watch, &mut self.events));
+        }
+        self.apply_events(queue);
+        self.check_path(queue);
+    }
+
+    fn check_path(&mut self, queue: &mut Queue) {
+        // Only opening a monitor can fail, and without one there is nothing to check.
+        let _ = self.follow(queue, |follower, monitor, queue| {
+            follower.check(monitor, queue);
+            Ok(())
+        });
+    }
+
+    /// Lets the follower act, and then brings the root and the watches in line with it.
+    fn follow(
+        &mut self,
+        queue: &mut Queue,
+        act: impl FnOnce(&mut Follower, &mut M, &mut Queue) -> Result<()>,
+    ) -> Result<()> {
         let monitor = self.monitor.get_or_open()?;
-        let watch = monitor.watch(to_path(&self.root), &watched_changes(queue), Role::Root);
-        monitor.rest();
-        self.nodes.set_watch(ROOT, Some(watch?));
-        Ok(())
+        let result = act(&mut self.follower, monitor, queue);
+        for watch in self.follower.take_released() {
+            if self.nodes.watched_by(watch).next().is_none() && !self.follower.watch_ids().any(|held| held == watch) {
+                monitor.unwatch(watch);
+            }
+        }
+        if queue.has_ended() {
+            self.remove(ROOT);
+        } else if let Some((root, watch)) = self.follower.directory() {
+            self.root = root.path.join("").into_os_string().into_encoded_bytes();
+            self.nodes.set_watch(ROOT, watch);
+        }
+        result
     }
 
     /// Has every directory visited again, in silence.
     fn start_over(&mut self) {
         self.listed.clear();
         self.postponed.clear();
-        self.arrived = vec![(ROOT, News::Nothing)];
+        self.arrived = vec![(ROOT, Announce::Nothing)];
     }
 
     fn catch_up(&mut self, queue: &mut Queue) {
         loop {
-            while let Some(event) = self.events.pop_front() {
-                self.apply(event, queue);
-            }
+            self.apply_events(queue);
             self.listed.clear();
+            if std::mem::take(&mut self.retries_denied) {
+                self.arrived.extend(self.denied.iter().map(|&id| (id, Announce::Contents)));
+            }
             if !self.arrived.is_empty() || !self.postponed.is_empty() {
                 self.visit_arrivals(queue);
             }
@@ -127,17 +181,35 @@ impl<M: Monitor> Tree<M> {
         }
     }
 
-    fn apply(&mut self, event: Event, queue: &mut Queue) {
-        match event {
-            Event::Entry { watch, entry, kind } => {
+    fn apply_events(&mut self, queue: &mut Queue) {
+        while let Some(event) = self.events.pop_front() {
+            self.apply(&event, queue);
+            let is_of_path = match event {
+                Event::Entry { watch, .. } | Event::Itself { watch, .. } => {
+                    self.follower.watch_ids().any(|held| held == watch)
+                }
+                Event::Overflow => true,
+            };
+            if is_of_path {
+                let _ = self.follow(queue, |follower, monitor, queue| {
+                    follower.apply(&event, monitor, queue);
+                    Ok(())
+                });
+            }
+        }
+    }
+
+    fn apply(&mut self, event: &Event, queue: &mut Queue) {
+        match *event {
+            Event::Entry { watch, ref entry, kind } => {
+                self.retries_denied |= entry.is_directory && kind == Changes::MODIFIED;
                 for id in self.nodes.watched_by(watch).collect::<Vec<_>>() {
                     if self.nodes.contains(id) {
-                        self.apply_to(id, &entry, kind, queue);
+                        self.apply_to(id, entry, kind, queue);
                     }
                 }
             }
-            Event::Ended { watch, how } if self.nodes.watch(ROOT) == Some(watch) => self.end(how, queue),
-            Event::Ended { .. } => {}
+            Event::Itself { watch, .. } => self.retries_denied |= self.nodes.watch(ROOT) == Some(watch),
             Event::Overflow => {
                 queue.overflow();
                 self.start_over();
@@ -152,93 +224,99 @@ impl<M: Monitor> Tree<M> {
             }
             let replaced = self.nodes.child(id, &entry.name).inspect(|&child| self.remove(child));
             if ARRIVALS.contains(kind) && self.enters(entry) {
-                self.arrived.push((self.nodes.add(id, &entry.name), News::Contents));
+                self.arrived.push((self.nodes.add(id, &entry.name), Announce::Contents));
             } else if kind == Changes::MOVED_OUT && replaced.is_some() {
                 // When two entries are exchanged, the second's departure comes after the first's arrival.
-                self.arrived.push((self.nodes.add(id, &entry.name), News::Itself));
+                self.arrived.push((self.nodes.add(id, &entry.name), Announce::Itself));
             }
         }
-        if queue.filter().changes.contains(kind) {
+        if queue.mask().contains(kind) {
             note(queue, &self.nodes.prefix(id), &entry.name, kind);
         }
     }
 
     fn visit_arrivals(&mut self, queue: &mut Queue) {
         let arrived = std::mem::take(&mut self.arrived);
-        let (Some(monitor), Some(root)) = (self.monitor.get(), self.nodes.watch(ROOT)) else { return };
-        // No event says that a directory above the root has moved, but paths lead elsewhere then.
-        if monitor.has_left(root, to_path(&self.root)) {
-            self.end(Changes::DELETED, queue);
+        // Paths lead elsewhere once a directory above the root has moved, and no event may have said so.
+        if self.follower.is_polled() {
+            self.check_path(queue);
         }
         let mut next = ROOT;
-        while let Some((&id, &news)) = self.postponed.range(next..).next() {
+        while let Some((&id, &announce)) = self.postponed.range(next..).next() {
             next = id + 1;
-            if self.walk(id, news, queue).is_err_and(|error| error.code() == Code::TooBig) {
+            if self.walk(id, announce, queue).is_err_and(|error| error.code() == Code::TooBig) {
                 break;
             }
         }
-        for (id, news) in arrived {
+        for (id, announce) in arrived {
             // The walk has reported a failure as an overflow.
-            let _ = self.walk(id, news, queue);
+            let _ = self.walk(id, announce, queue);
         }
-        self.monitor.get().map(M::rest);
+        self.monitor.get().map(M::release_paths);
     }
 
     /// Visits a directory and all below it. Returns the first failure, but goes on after it.
-    fn walk(&mut self, start: NodeId, news: News, queue: &mut Queue) -> Result<()> {
+    fn walk(&mut self, start: NodeId, announce: Announce, queue: &mut Queue) -> Result<()> {
         if !self.nodes.contains(start) {
             return Ok(());
         }
         let mut outcome = Ok(());
         let mut path = [self.root.as_slice(), &self.nodes.prefix(self.nodes.parent(start))].concat();
         // With each directory, how much of `path` leads to its parent.
-        let mut stack = vec![(start, news, path.len())];
-        while let Some((id, news, length)) = stack.pop() {
+        let mut stack = vec![(start, announce, path.len())];
+        while let Some((id, announce, length)) = stack.pop() {
             path.truncate(length);
             if id != ROOT {
                 path.extend(self.nodes.name(id).as_encoded_bytes());
                 path.push(b'/');
             }
             let earlier = self.postponed.remove(&id);
-            let news = earlier.map_or(news, |earlier| earlier.max(news));
+            let announce = earlier.map_or(announce, |earlier| earlier.max(announce));
             let newest = self.nodes.newest();
-            match self.visit(id, &path, news, queue) {
+            self.denied.remove(&id);
+            match self.visit(id, &path, announce, queue) {
                 Ok(()) => {}
                 Err(error) if id != ROOT && (is_absent(&error) || error.code() == Code::Permission) => {
+                    let (parent, name) = (self.nodes.parent(id), self.nodes.name(id).to_owned());
                     self.remove(id);
+                    if !is_absent(&error) {
+                        self.denied.insert(self.nodes.add(parent, &name));
+                    }
                     continue;
                 }
                 Err(error) => {
-                    let missed = if self.nodes.watch(id).is_some() { News::UnknownDirectories } else { News::Contents };
-                    self.postponed.insert(id, news.max(missed));
+                    let missed =
+                        if self.nodes.watch(id).is_some() { Announce::UnknownDirectories } else { Announce::Contents };
+                    self.postponed.insert(id, announce.max(missed));
                     outcome = outcome.and(Err(error));
                     // Failing again is no news, and what is known below has had its visit.
                     if earlier.is_some() && id == start {
                         continue;
                     }
-                    let is_unharmed = news == News::Nothing && self.knows_all_directories(id, to_path(&path));
+                    let is_unharmed = announce == Announce::Nothing && self.knows_all_directories(id, to_path(&path));
                     if !is_unharmed {
                         queue.overflow();
                     }
                 }
             }
-            stack.extend(self.nodes.children(id).map(|child| match news {
-                News::UnknownDirectories if child > newest => (child, News::Itself, path.len()),
-                _ => (child, news.min(News::Contents), path.len()),
+            stack.extend(self.nodes.children(id).map(|child| match announce {
+                Announce::UnknownDirectories if child > newest => (child, Announce::Itself, path.len()),
+                _ => (child, announce.min(Announce::Contents), path.len()),
             }));
         }
         outcome
     }
 
     /// Watches and lists one directory, and gives it a node for each directory in it.
-    fn visit(&mut self, id: NodeId, path: &[u8], news: News, queue: &mut Queue) -> Result<()> {
-        let role = if id == ROOT { Role::Root } else { Role::Branch };
-        let watch = self.monitor.get_or_open()?.watch(to_path(path), &watched_changes(queue), role)?;
+    fn visit(&mut self, id: NodeId, path: &[u8], announce: Announce, queue: &mut Queue) -> Result<()> {
+        // A tree must hear of arrivals and departures, whatever its user asks for.
+        let interest = Interest::Branch(queue.mask() | ARRIVALS | DEPARTURES);
+        let watch = self.monitor.get_or_open()?.watch(to_path(path), interest)?;
         self.nodes.set_watch(id, Some(watch));
         self.remove_unused_watches();
         let entries = self.monitor.get_or_open()?.list(watch, to_path(path))?;
         let prefix = &path[self.root.len()..];
-        if news == News::Itself {
+        if announce == Announce::Itself {
             let (parent, name) = (self.nodes.parent(id), self.nodes.name(id).to_owned());
             self.note_listed(parent, &prefix[..prefix.len() - name.len() - 1], name, queue);
         }
@@ -246,7 +324,7 @@ impl<M: Monitor> Tree<M> {
             if self.enters(&entry) && self.nodes.child(id, &entry.name).is_none() {
                 self.nodes.add(id, &entry.name);
             }
-            if news >= News::Contents {
+            if announce >= Announce::Contents {
                 self.note_listed(id, prefix, entry.name, queue);
             }
         }
@@ -264,7 +342,7 @@ impl<M: Monitor> Tree<M> {
 
     fn note_listed(&mut self, id: NodeId, prefix: &[u8], name: OsString, queue: &mut Queue) {
         note(queue, prefix, &name, Changes::CREATED);
-        if M::REPEATS_LISTED && self.listed.len() < MOST_QUEUED {
+        if M::NAMES_ENTRIES && self.listed.len() < MOST_QUEUED {
             self.listed.insert((id, name));
         }
     }
@@ -273,14 +351,10 @@ impl<M: Monitor> Tree<M> {
         entry.is_directory && !self.excluded.contains(&entry.name)
     }
 
-    fn end(&mut self, how: Changes, queue: &mut Queue) {
-        queue.end(how);
-        self.remove(ROOT);
-    }
-
     fn remove(&mut self, id: NodeId) {
         for id in self.nodes.remove(id) {
             self.postponed.remove(&id);
+            self.denied.remove(&id);
         }
         self.remove_unused_watches();
     }
@@ -288,6 +362,9 @@ impl<M: Monitor> Tree<M> {
     fn remove_unused_watches(&mut self) {
         let Some(monitor) = self.monitor.get() else { return };
         for watch in self.nodes.take_unused() {
+            if self.follower.watch_ids().any(|held| held == watch) {
+                continue;
+            }
             monitor.unwatch(watch);
             self.removals += 1;
             if self.removals.is_multiple_of(REMOVALS_PER_READ) {
@@ -298,12 +375,7 @@ impl<M: Monitor> Tree<M> {
     }
 }
 
-/// A tree must hear of arrivals and departures, whatever its user asks for.
-fn watched_changes(queue: &Queue) -> Filter {
-    Filter { only: None, changes: queue.filter().changes | ARRIVALS | DEPARTURES }
-}
-
-/// On most file systems, two more than the directories in it.
+/// A directory's link count. On most file systems it is two more than the directories in it.
 fn link_count(_directory: &Path) -> Option<u64> {
     #[cfg(unix)]
     return _directory.metadata().ok().map(|status| std::os::unix::fs::MetadataExt::nlink(&status));
@@ -315,7 +387,7 @@ fn note(queue: &mut Queue, prefix: &[u8], name: &OsStr, kind: Changes) {
     queue.note(to_os_str(&[prefix, name.as_encoded_bytes()].concat()), kind);
 }
 
-/// Without its final slash, with which a symbolic link would be followed.
+/// A directory's path without its final slash, with which a symbolic link would be followed.
 fn to_path(directory: &[u8]) -> &Path {
     Path::new(to_os_str(directory.strip_suffix(b"/").filter(|path| !path.is_empty()).unwrap_or(directory)))
 }

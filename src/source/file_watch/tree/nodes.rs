@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 
 use crate::source::file_watch::monitor::WatchId;
 
-/// Never reused.
+/// Names a directory within its tree. It is never reused.
 pub type NodeId = u64;
 
 pub const ROOT: NodeId = 0;
@@ -20,8 +20,8 @@ struct Node {
 
 pub struct Nodes {
     nodes: BTreeMap<NodeId, Node>,
-    /// A watch has several nodes while a directory is known at its old place and its new one, or
-    /// where it is mounted twice.
+    /// The nodes of each watch. It has several while a directory is known at its old place and its
+    /// new one, or where it is mounted twice.
     watched: BTreeSet<(WatchId, NodeId)>,
     last: NodeId,
     /// Watches that have lost their last node, and are to be removed.
@@ -34,7 +34,7 @@ impl Nodes {
         Self { nodes, watched: BTreeSet::new(), last: ROOT, unused: Vec::new() }
     }
 
-    /// Nodes that are added later have greater ids.
+    /// The last node added. Later ones have greater ids.
     pub fn newest(&self) -> NodeId {
         self.last
     }
@@ -67,14 +67,18 @@ impl Nodes {
         self.watched.range((watch, ROOT)..=(watch, NodeId::MAX)).map(|&(_, id)| id)
     }
 
-    /// From the root, with a slash after each name.
+    pub fn watches(&self) -> impl Iterator<Item = WatchId> {
+        self.watched.iter().map(|&(watch, _)| watch)
+    }
+
+    /// A node's path from the root, with a slash after each name.
     pub fn prefix(&self, id: NodeId) -> Vec<u8> {
         let upward = std::iter::successors(Some(id), |&id| Some(self.parent(id))).take_while(|&id| id != ROOT);
         let names: Vec<_> = upward.map(|id| self.name(id).as_encoded_bytes()).collect();
         names.into_iter().rev().flat_map(|name| [name, b"/"]).flatten().copied().collect()
     }
 
-    /// The parent must have no child of this name.
+    /// Adds a directory. The parent must have no child of this name.
     pub fn add(&mut self, parent: NodeId, name: &OsStr) -> NodeId {
         self.last += 1;
         self.nodes.entry(parent).or_default().children.insert(name.to_owned(), self.last);
@@ -112,7 +116,7 @@ impl Nodes {
         std::mem::take(&mut self.unused)
     }
 
-    /// For a new monitor, in which the old watches mean nothing.
+    /// Drops every node's watch, for a new monitor in which the old ones mean nothing.
     pub fn forget_watches(&mut self) {
         self.watched.clear();
         self.nodes.values_mut().for_each(|node| node.watch = None);
