@@ -16,6 +16,7 @@ final class Application
         $this->directory = new Scratch();
         $libraries = getenv('POLL_LIBRARIES') . '/usr/share';
         $workerman ??= getenv('POLL_WORKERMAN') ? getenv('POLL_WORKERMAN') . '/src' : __DIR__ . '/Workerman';
+        $isReal = $workerman !== __DIR__ . '/Workerman';
         // Composer sorts the files of unrelated packages by name, so this one's comes before ours.
         mkdir("$this->directory/early");
         file_put_contents("$this->directory/early/early.php", '<?php eval((string) getenv("EARLY"));');
@@ -35,6 +36,8 @@ final class Application
         ];
         file_put_contents("$this->directory/composer.json", json_encode($settings + [
             'require' => array_fill_keys(['php-poll/loops', ...array_column($packages, 'name')], '@dev'),
+            // Composer asks this first, so it must be out of the real Workerman's way.
+            'autoload' => ['psr-4' => ['Workerman\\Events\\' => $isReal ? [] : dirname(__DIR__) . '/StandIn']],
             'repositories' => [
                 ['packagist.org' => false],
                 ['type' => 'path', 'url' => dirname(__DIR__, 2)],
