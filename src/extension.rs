@@ -14,6 +14,8 @@ pub struct Poll;
 impl Extension for Poll {
     const NAME: &str = "poll";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    /// Its interrupt hook has to be inside that of `patch::slow_turn`.
+    const STARTS_AFTER: &std::ffi::CStr = c"pcntl";
 
     fn obstacle() -> Option<String> {
         api::taken_name().map(|name| format!("the class {} is already declared", name.to_string_lossy()))
@@ -33,6 +35,10 @@ impl Extension for Poll {
     fn start_request() {
         #[cfg(all(unix, php_zts))]
         crate::source::signal::reclaim(patch::signal::see_through);
+    }
+
+    fn end_script() {
+        patch::slow_turn::stop();
     }
 
     fn end_request(proof: &RequestEnd) {

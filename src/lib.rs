@@ -19,6 +19,7 @@ mod patch;
 pub mod reactor;
 pub mod source;
 pub mod span;
+pub mod thread;
 #[cfg(feature = "php")]
 mod zend;
 

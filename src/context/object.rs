@@ -13,6 +13,7 @@ use super::subject::{HandleSource, Subject};
 use super::watcher::Watcher;
 use crate::backend::Kind;
 use crate::event::Events;
+use crate::patch::slow_turn;
 use crate::zend::{
     Instance, List, Native, Obj, Object, Owned, Resource, Thrown, Tracer, Value, check_exception, handlers, release,
 };
@@ -28,6 +29,7 @@ impl Native for Context {
 
     fn release(&self) {
         if let Some((id, _)) = self.registry.take() {
+            end_turn(id, |_| true);
             registry::close(id);
             release::now();
         }
@@ -109,7 +111,14 @@ impl Instance<Context> {
     pub fn wait(&self, timeout: Option<Duration>, limit: usize) -> Result<Owned, Failure> {
         let (id, _) = self.opened()?;
         let_go_of_retired(id, Registry::retire_closed)?;
-        let mut list = List::with_capacity(registry::with(id, |registry| registry.wait(timeout, limit))?);
+        if slow_turn::is_on() {
+            slow_turn::end_turn();
+        }
+        let count = registry::with(id, |registry| registry.wait(timeout, limit));
+        if slow_turn::is_on() {
+            slow_turn::begin_turn();
+        }
+        let mut list = List::with_capacity(count?);
         registry::with(id, |registry| registry.deliver(&mut list));
         Ok(list.into())
     }
@@ -139,7 +148,16 @@ impl Instance<Context> {
     }
 
     pub fn end_turn(&self) -> Result<(), Thrown> {
-        self.ask(Registry::end_turn)
+        // A context that is not a loop's may have been left for good, without a word.
+        end_turn(self.opened()?.0, |rules| rules.ends_its_turns);
+        Ok(())
+    }
+}
+
+/// Ends a context's turn. If another that `counts` is in a turn, this was a loop within it, and the time goes on.
+fn end_turn(id: ContextId, counts: fn(&Rules) -> bool) {
+    if registry::with(id, Registry::end_turn) && slow_turn::is_on() && !registry::is_any_in_turn(counts) {
+        slow_turn::end_last_turn();
     }
 }
 

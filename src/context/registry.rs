@@ -47,7 +47,8 @@ pub struct Registry {
     pub(super) retired: Retired,
     /// How many of those the present wait reports.
     closes_to_report: usize,
-    has_waited: bool,
+    /// It has waited, and its loop has not stopped since.
+    is_in_turn: bool,
     /// `None` until they are asked for.
     statistics: Option<Box<Statistics>>,
 }
@@ -59,7 +60,7 @@ pub fn open(kind: Kind, rules: &'static Rules) -> error::Result<ContextId> {
     Ok(REGISTRIES.with(|registries| {
         let mut registries = registries.borrow_mut();
         let id = ContextId(registries.vacant_key() as u32);
-        let (parked, unannounced, adds_since_check, retired, closes_to_report, has_waited, statistics) =
+        let (parked, unannounced, adds_since_check, retired, closes_to_report, is_in_turn, statistics) =
             Default::default();
         registries.insert(Registry {
             id,
@@ -70,7 +71,7 @@ pub fn open(kind: Kind, rules: &'static Rules) -> error::Result<ContextId> {
             adds_since_check,
             retired,
             closes_to_report,
-            has_waited,
+            is_in_turn,
             statistics,
         });
         id
@@ -94,6 +95,10 @@ pub(super) fn ask_for_listeners<R>(mut ask: impl FnMut(&mut Reactor<Entry>) -> O
         let managing = registries.iter_mut().filter(|(_, registry)| registry.rules.manages_listeners);
         managing.fold(None, |answer, (_, registry)| ask(&mut registry.reactor).or(answer))
     })
+}
+
+pub(super) fn is_any_in_turn(counts: fn(&Rules) -> bool) -> bool {
+    REGISTRIES.with(|registries| registries.borrow().iter().any(|(_, it)| it.is_in_turn && counts(it.rules)))
 }
 
 /// Its watchers turn inactive, and wait in `zend::release`.
@@ -342,7 +347,7 @@ impl Registry {
         if self.reactor.is_sparse() {
             self.compact();
         }
-        self.has_waited = true;
+        self.is_in_turn = true;
         self.statistics.iter_mut().for_each(|statistics| statistics.begin_wait());
         let count = self.find_ready(timeout, limit);
         self.statistics.iter_mut().for_each(|statistics| statistics.end_wait(*count.as_ref().unwrap_or(&0)));
@@ -423,13 +428,13 @@ impl Registry {
 
     /// They count from the first call.
     pub fn statistics(&mut self) -> Statistics {
-        **self.statistics.get_or_insert_with(|| Box::new(Statistics::starting_now(self.has_waited)))
+        **self.statistics.get_or_insert_with(|| Box::new(Statistics::starting_now(self.is_in_turn)))
     }
 
-    /// The loop has stopped, so the time until its next wait is no turn.
-    pub fn end_turn(&mut self) {
-        self.has_waited = false;
+    /// The loop has stopped, so the time until its next wait is no turn. False if it was in none.
+    pub fn end_turn(&mut self) -> bool {
         self.statistics.iter_mut().for_each(|statistics| statistics.end_turn());
+        std::mem::take(&mut self.is_in_turn)
     }
 
     pub fn descriptor(&self, slot: u32) -> Option<Descriptor> {

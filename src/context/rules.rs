@@ -16,6 +16,8 @@ pub struct Rules {
     pub shares_descriptors: bool,
     /// A watcher whose handle has closed is listed once more, with the error event.
     pub reports_closes: bool,
+    /// Its owner says when its loop has stopped.
+    pub ends_its_turns: bool,
     /// A listener rests at the descriptor limit, and shares its wake-ups with other processes.
     #[cfg_attr(windows, allow(dead_code))]
     pub manages_listeners: bool,

@@ -18,8 +18,8 @@ pub struct Statistics {
 }
 
 impl Statistics {
-    pub fn starting_now(has_waited: bool) -> Self {
-        Self { since: has_waited.then(Moment::now), ..Self::default() }
+    pub fn starting_now(is_in_turn: bool) -> Self {
+        Self { since: is_in_turn.then(Moment::now), ..Self::default() }
     }
 
     #[cold]

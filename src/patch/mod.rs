@@ -15,6 +15,7 @@ mod process;
 #[cfg(unix)]
 mod select;
 pub mod signal;
+pub mod slow_turn;
 pub mod socket;
 mod stream;
 pub mod stream_hooks;
@@ -31,6 +32,7 @@ pub fn start(module: &Startup, streams: stream_hooks::Listener, sockets: socket:
     socket::start(module, sockets);
     curl::start(module);
     pgsql::start(module);
+    slow_turn::start(module);
     #[cfg(unix)]
     {
         process::start(module);
@@ -42,6 +44,7 @@ pub fn start(module: &Startup, streams: stream_hooks::Listener, sockets: socket:
 pub fn end_request(proof: &RequestEnd) {
     curl::end_request(proof);
     pgsql::end_request();
+    slow_turn::stop();
     stream_hooks::end_request();
     fast_read::end_request();
     partial_line::end_request();

@@ -1,6 +1,6 @@
 //! The module's entry, and PHP's calls through it.
 
-use std::ffi::{CString, c_int};
+use std::ffi::{CStr, CString, c_int};
 
 use ext_php_rs::builders::ModuleBuilder;
 use ext_php_rs::zend::{ModuleAllocations, StaticModuleEntry};
@@ -17,6 +17,8 @@ const LOADED_BY_DL: c_int = 2;
 pub trait Extension {
     const NAME: &str;
     const VERSION: &str;
+    /// An extension that starts first, if PHP has it.
+    const STARTS_AFTER: &CStr;
 
     /// Why it cannot start, if so.
     fn obstacle() -> Option<String>;
@@ -25,6 +27,9 @@ pub trait Extension {
     fn start(module: &Startup);
 
     fn start_request();
+
+    /// Runs after the shutdown functions and destructors, while the request's settings still hold.
+    fn end_script();
 
     /// Runs after PHP has freed the request's objects and resources: nothing may touch them.
     fn end_request(proof: &RequestEnd);
@@ -40,11 +45,24 @@ pub fn entry<E: Extension>() -> *mut Entry {
         let builder = ModuleBuilder::new(E::NAME, E::VERSION)
             .startup_function(start::<E>)
             .request_startup_function(start_request::<E>)
+            .request_shutdown_function(end_script::<E>)
             .post_deactivate_function(end_request::<E>)
             .info_function(describe::<E>);
-        let (entry, _, allocations): (Entry, _, ModuleAllocations) = builder.try_into().expect("the module is valid");
+        let (mut entry, _, allocations): (Entry, _, ModuleAllocations) =
+            builder.try_into().expect("the module is valid");
+        entry.deps = dependencies::<E>();
         (entry, allocations)
     })
+}
+
+fn dependencies<E: Extension>() -> *const sys::_zend_module_dep {
+    const OPTIONAL: u8 = 3;
+    let list: &[_; 2] = const {
+        use std::ptr::null;
+        let end = sys::_zend_module_dep { name: null(), rel: null(), version: null(), type_: 0 };
+        &[sys::_zend_module_dep { name: E::STARTS_AFTER.as_ptr(), type_: OPTIONAL, ..end }, end]
+    };
+    list.as_ptr()
 }
 
 fn status(finished: Option<()>) -> c_int {
@@ -68,6 +86,10 @@ extern "C" fn start<E: Extension>(kind: c_int, number: c_int) -> c_int {
 
 extern "C" fn start_request<E: Extension>(_kind: c_int, _number: c_int) -> c_int {
     status(contain(E::start_request))
+}
+
+extern "C" fn end_script<E: Extension>(_kind: c_int, _number: c_int) -> c_int {
+    status(contain(E::end_script))
 }
 
 extern "C" fn end_request<E: Extension>() -> c_int {

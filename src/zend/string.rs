@@ -5,7 +5,7 @@ use super::sys;
 
 /// # Safety
 /// The string stays alive for `'a`.
-pub(super) unsafe fn bytes_of<'a>(string: *const sys::zend_string) -> &'a [u8] {
+pub unsafe fn bytes_of<'a>(string: *const sys::zend_string) -> &'a [u8] {
     // SAFETY: a zend_string is followed by `len` bytes.
     unsafe { std::slice::from_raw_parts((&raw const (*string).val).cast(), (*string).len) }
 }

@@ -20,6 +20,7 @@ static RULES: Rules = Rules {
     blocks_when_idle: false,
     shares_descriptors: false,
     reports_closes: false,
+    ends_its_turns: false,
     manages_listeners: false,
 };
 

@@ -23,11 +23,12 @@ const RULES: Rules = Rules {
     blocks_when_idle: true,
     shares_descriptors: false,
     reports_closes: false,
+    ends_its_turns: false,
     manages_listeners: true,
 };
 
 /// Those of `PollContext::forLoop()`.
-const LOOP_RULES: Rules = Rules { shares_descriptors: true, reports_closes: true, ..RULES };
+const LOOP_RULES: Rules = Rules { shares_descriptors: true, reports_closes: true, ends_its_turns: true, ..RULES };
 
 const CONSTANTS: [(&CStr, Events); 7] = [
     (c"POLL_EVENT_READ", Events::READ),
