@@ -41,13 +41,23 @@ impl<S: Source> Reactor<S> {
         for descriptor in self.listeners.known.keys().copied().collect::<Vec<_>>() {
             if !self.listeners.known[&descriptor].file.holds() {
                 self.listeners.forget(descriptor);
-            } else if let Entry::Vacant(entry) = self.listeners.resting.entry(descriptor) {
-                entry.insert(Events::empty());
-                self.listener_slot(descriptor).inspect(|&index| self.change_late(index, self.slots[index].wanted));
+            } else {
+                self.rest(descriptor, REST);
             }
         }
-        self.listeners.check_within(REST);
         Some(shortage)
+    }
+
+    /// Stops polling a listener, until the first look for room finds some. That comes within `delay`.
+    pub(super) fn rest(&mut self, descriptor: Descriptor, delay: Duration) {
+        if let Entry::Vacant(entry) = self.listeners.resting.entry(descriptor) {
+            entry.insert(Events::empty());
+            if let Some(index) = self.listener_slot(descriptor) {
+                self.change_late(index, self.slots[index].wanted);
+                self.uninstall(index);
+            }
+        }
+        self.listeners.check_within(delay);
     }
 
     pub(super) fn wake_if_room(&mut self) {

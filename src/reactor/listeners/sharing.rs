@@ -15,6 +15,10 @@ use crate::reactor::{Reactor, Source};
 /// How often to look for a client whose wake-up went to a process that then died, blocked or stopped listening.
 const STRANDED_CHECK: Duration = Duration::from_millis(500);
 
+/// In a burst the queue decides nothing, since all are awake: whichever has a processor would take every client.
+/// So a process that has gained a connection leaves the next to the others for about as long as they take to wake.
+const BURST_PAUSE: Duration = Duration::from_micros(250);
+
 /// How many closed connections a process may replace and keep its place. Slow brief ones come and go by as many.
 const SLACK: usize = 4;
 
@@ -89,7 +93,11 @@ impl<S: Source> Reactor<S> {
         }
         self.listeners.high_water = self.installed;
         while let Some(descriptor) = self.listeners.served.pop_first() {
-            self.requeue(descriptor);
+            if self.listeners.is_exclusive(descriptor) && has_client(descriptor) {
+                self.rest(descriptor, BURST_PAUSE);
+            } else {
+                self.requeue(descriptor);
+            }
         }
     }
 
@@ -102,19 +110,21 @@ impl<S: Source> Reactor<S> {
     }
 
     pub(super) fn check_exclusive(&mut self) {
-        let (mut probe, mut waiting) = (Probe::default(), Vec::new());
         for descriptor in self.listeners.exclusive.clone() {
-            if has_other_acceptor(descriptor) {
-                probe.push(descriptor, Token::from_bits(descriptor as u64), Events::READ);
-            } else {
+            if !has_other_acceptor(descriptor) {
                 self.set_shared(descriptor, false);
+                continue;
             }
-        }
-        if !probe.is_empty() {
-            // After a failure the next check tries again.
-            let _ = probe.wait(&mut waiting, Some(Duration::ZERO));
-            waiting.iter().for_each(|event| self.requeue(event.token.to_bits() as Descriptor));
+            if has_client(descriptor) {
+                self.requeue(descriptor);
+            }
             self.listeners.check_within(STRANDED_CHECK);
         }
     }
+}
+
+fn has_client(listener: Descriptor) -> bool {
+    let (mut probe, mut ready) = (Probe::default(), Vec::new());
+    probe.push(listener, Token::from_bits(0), Events::READ);
+    probe.wait(&mut ready, Some(Duration::ZERO)).is_ok() && !ready.is_empty()
 }
