@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use poll::backend::{Backend, Descriptor, Event, Kind, Token};
 use poll::event::Events;
-use poll::reactor::Target;
+use poll::reactor::{Schedule, Target};
 use support::*;
 
 fn rig() -> Rig {
@@ -17,7 +17,13 @@ fn rig() -> Rig {
 }
 
 fn add_timer(rig: &mut Rig, delay: Duration) -> Token {
-    rig.reactor.register(Target::Nothing, READ, Scripted { delay: Some(delay), ..Scripted::default() }).unwrap()
+    rig.reactor
+        .register(
+            Target::Nothing,
+            READ,
+            Scripted { schedule: Some(Schedule::new(delay, false)), ..Scripted::default() },
+        )
+        .unwrap()
 }
 
 fn add_buffered(rig: &mut Rig, target: Target, interest: Events) -> (Token, Scripted) {

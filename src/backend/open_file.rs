@@ -10,7 +10,7 @@ pub struct OpenFile {
     #[cfg(unix)]
     inode: super::Identity,
     #[cfg(target_os = "linux")]
-    testimony: Option<witness::Testimony>,
+    entry: Option<tracker::Entry>,
 }
 
 #[cfg(unix)]
@@ -22,9 +22,9 @@ impl OpenFile {
             descriptor,
             inode: (status.st_dev, status.st_ino),
             #[cfg(target_os = "linux")]
-            testimony: match status.st_mode & libc::S_IFMT {
+            entry: match status.st_mode & libc::S_IFMT {
                 libc::S_IFSOCK | libc::S_IFREG | libc::S_IFDIR | libc::S_IFBLK => None,
-                _ => witness::Testimony::on(descriptor),
+                _ => tracker::Entry::add(descriptor),
             },
         })
     }
@@ -33,7 +33,7 @@ impl OpenFile {
     pub fn holds(&self) -> bool {
         let has_inode = super::file::identity(self.descriptor).is_ok_and(|now| now == self.inode);
         #[cfg(target_os = "linux")]
-        let has_inode = has_inode && self.testimony.as_ref().is_none_or(|testimony| testimony.holds(self.descriptor));
+        let has_inode = has_inode && self.entry.as_ref().is_none_or(|entry| entry.holds(self.descriptor));
         has_inode
     }
 }
@@ -50,10 +50,10 @@ impl OpenFile {
 }
 
 /// An inode does not name a file: all eventfds and timerfds share one, as do all terminals from
-/// `/dev/ptmx` and all openings of a named pipe. An epoll set knows the file itself. So a *witness*,
-/// a set that nobody waits on, is shown each such descriptor and asked later whether it is the same.
+/// `/dev/ptmx` and all openings of a named pipe. An epoll set knows the file itself. So each such
+/// descriptor is added to the *tracker*, a set that nobody waits on, which can tell later whether it is the same.
 #[cfg(target_os = "linux")]
-mod witness {
+mod tracker {
     use std::cell::RefCell;
     use std::collections::HashMap;
     use std::io;
@@ -65,23 +65,23 @@ mod witness {
     use crate::backend::{Descriptor, above_stdio, check};
 
     thread_local! {
-        /// It lasts as long as a testimony needs it.
-        static CURRENT: RefCell<Weak<Witness>> = const { RefCell::new(Weak::new()) };
+        /// It lasts as long as an entry needs it.
+        static CURRENT: RefCell<Weak<Tracker>> = const { RefCell::new(Weak::new()) };
     }
 
-    struct Witness {
+    struct Tracker {
         set: OwnedFd,
-        /// How many files it has been shown under each number.
-        shown: Mutex<HashMap<Descriptor, u64>>,
+        /// How many files have been added under each number.
+        added: Mutex<HashMap<Descriptor, u64>>,
     }
 
-    impl Witness {
+    impl Tracker {
         fn current() -> Option<Arc<Self>> {
             CURRENT.with_borrow(Weak::upgrade).or_else(|| {
                 let set = above_stdio(epoll::create(epoll::CreateFlags::CLOEXEC).ok()?).ok()?;
-                let witness = Arc::new(Self { set, shown: Mutex::default() });
-                CURRENT.set(Arc::downgrade(&witness));
-                Some(witness)
+                let tracker = Arc::new(Self { set, added: Mutex::default() });
+                CURRENT.set(Arc::downgrade(&tracker));
+                Some(tracker)
             })
         }
 
@@ -92,28 +92,29 @@ mod witness {
         }
     }
 
-    pub struct Testimony {
-        witness: Arc<Witness>,
+    /// One file in the tracker.
+    pub struct Entry {
+        tracker: Arc<Tracker>,
         /// Which of the files under that number it is about.
         nth: u64,
     }
 
-    impl Testimony {
+    impl Entry {
         /// `None` if the system refuses, which leaves the inode to go by.
-        pub fn on(descriptor: Descriptor) -> Option<Self> {
-            let witness = Witness::current()?;
-            let is_new = match witness.control(libc::EPOLL_CTL_ADD, descriptor) {
+        pub fn add(descriptor: Descriptor) -> Option<Self> {
+            let tracker = Tracker::current()?;
+            let is_new = match tracker.control(libc::EPOLL_CTL_ADD, descriptor) {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => false,
-                added => added.ok().map(|()| true)?,
+                result => result.ok().map(|()| true)?,
             };
             let nth =
-                *witness.shown.lock().ok()?.entry(descriptor).and_modify(|nth| *nth += u64::from(is_new)).or_insert(0);
-            Some(Self { witness, nth })
+                *tracker.added.lock().ok()?.entry(descriptor).and_modify(|nth| *nth += u64::from(is_new)).or_insert(0);
+            Some(Self { tracker, nth })
         }
 
         pub fn holds(&self, descriptor: Descriptor) -> bool {
-            let is_latest = self.witness.shown.lock().is_ok_and(|shown| shown.get(&descriptor) == Some(&self.nth));
-            let answer = self.witness.control(libc::EPOLL_CTL_MOD, descriptor);
+            let is_latest = self.tracker.added.lock().is_ok_and(|added| added.get(&descriptor) == Some(&self.nth));
+            let answer = self.tracker.control(libc::EPOLL_CTL_MOD, descriptor);
             is_latest && !answer.is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
         }
     }

@@ -24,8 +24,8 @@ struct Registration {
 }
 
 impl Source for Registration {
-    fn is_closed(&self) -> bool {
-        !self.file.holds()
+    fn current_descriptor(&self, known: Descriptor) -> Option<Descriptor> {
+        self.file.holds().then_some(known)
     }
 }
 
@@ -63,7 +63,7 @@ impl Set {
         let file = OpenFile::of(descriptor).map_err(Error::from)?;
         // Closing a descriptor is a common way to be rid of it, and its number comes back.
         if let Some(token) = self.reactor.find(descriptor)?
-            && self.reactor.source(token).is_some_and(Source::is_closed)
+            && self.reactor.source(token).is_some_and(|held| !held.file.holds())
         {
             self.end(token);
         }

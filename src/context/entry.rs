@@ -1,13 +1,11 @@
 //! What a context keeps in its reactor for one registration.
 
-use std::time::Duration;
-
 use super::subject::{AnySource, on_source};
 use super::watcher::Watcher;
 use crate::backend::Descriptor;
 use crate::error::Result;
 use crate::event::Events;
-use crate::reactor::{Doorbell, Inspection, Moment, Source};
+use crate::reactor::{Doorbell, Extras, Inspection, Schedule, Source};
 use crate::zend::Obj;
 
 pub(super) struct Entry {
@@ -19,7 +17,7 @@ pub(super) struct Entry {
 
 macro_rules! forward {
     ($(fn $method:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {$(
-        #[inline]
+        #[inline(always)]
         fn $method(&self, $($argument: $type),*) $(-> $result)? {
             on_source!(self.source, $method($($argument),*))
         }
@@ -28,18 +26,11 @@ macro_rules! forward {
 
 impl Source for Entry {
     forward! {
-        fn reports_once() -> bool;
-        fn delay() -> Option<Duration>;
-        fn arm() -> Option<Moment>;
-        fn inspect(interest: Events) -> Inspection;
-        fn list(each: &mut dyn FnMut(Descriptor, Events));
-        fn list_refused();
+        fn schedule() -> Option<&Schedule>;
+        fn inspect(interest: Events, extras: &mut Extras) -> Inspection;
         fn confirm(events: Events) -> Events;
+        fn set_reported(is_reported: bool);
         fn connect(doorbell: Doorbell);
-        fn collect();
-        fn reported();
-        fn expired(moment: Moment) -> Option<Moment>;
-        fn is_closed() -> bool;
         fn current_descriptor(known: Descriptor) -> Option<Descriptor>;
         fn after_fork() -> Result<Option<Descriptor>>;
     }

@@ -11,13 +11,17 @@ pub fn numbered_subject(number: i64) -> Result<Subject, &'static str> {
 }
 
 impl Source for OpenFile {
-    fn is_closed(&self) -> bool {
-        !self.holds()
+    fn current_descriptor(&self, known: Descriptor) -> Option<Descriptor> {
+        self.holds().then_some(known)
     }
 }
 
 impl HandleSource for OpenFile {
     fn reads_only(&self) -> bool {
         false
+    }
+
+    fn is_closed(&self) -> bool {
+        !self.holds()
     }
 }

@@ -22,7 +22,7 @@ use crate::backend::{Descriptor, Kind, Token};
 use crate::error::{self, Error};
 use crate::event::Events;
 use crate::patch::stream_hooks;
-use crate::reactor::{Reactor, Source, Target};
+use crate::reactor::{Reactor, Target};
 use crate::zend::{Instance, List, Obj, Stream, per_thread, release};
 
 /// How many watchers an `add()` checks, on average, so that adding many user wrappers stays linear.
@@ -130,7 +130,7 @@ impl Registry {
         events: Events,
         watcher: &Instance<Watcher>,
     ) -> Result<(), Failure> {
-        refuse_writing(&source, events)?;
+        let events = interest(&source, events)?;
         let needs_checking = on_source!(source, needs_checking());
         let token = match self.make_way(&mut target, &source)? {
             Some(parked) => self.reactor.modify(parked, events).map(|()| parked)?,
@@ -160,7 +160,8 @@ impl Registry {
             return Err(Error::Duplicate(None).into());
         }
         let entry = || Entry { watcher: Some(watcher.share()), source: AnySource::Other(timer.clone()) };
-        let slot = self.reactor.register_timer(events, timer.delay().unwrap_or_default(), entry)?;
+        let delay = timer.schedule().map_or(Duration::ZERO, |schedule| schedule.delay.get());
+        let slot = self.reactor.register_timer(with_one_shot(events, timer.reports_once()), delay, entry)?;
         timer.attach(self.place(slot));
         watcher.place.set(self.place(slot));
         watcher.status.set(Status::Active);
@@ -226,7 +227,7 @@ impl Registry {
         if self.retire_if_closed(slot) {
             return Err(Failure::Inactive);
         }
-        refuse_writing(&self.entry(token).source, events)?;
+        let events = interest(&self.entry(token).source, events)?;
         Ok(self.reactor.modify(token, events)?)
     }
 
@@ -241,9 +242,9 @@ impl Registry {
     #[inline(never)]
     fn restart_afresh(&mut self, slot: u32) {
         let token = self.reactor.token(slot);
-        let Some(watcher) = &self.entry(token).watcher else { return };
+        let Entry { watcher: Some(watcher), source } = self.entry(token) else { return };
         watcher.triggered.set(Events::empty());
-        let events = watcher.watched.get();
+        let events = with_one_shot(watcher.watched.get(), on_source!(*source, reports_once()));
         if !self.reactor.restart(slot) {
             self.reactor.rearm(slot, events);
         }
@@ -296,7 +297,7 @@ impl Registry {
 
     #[inline]
     pub fn retire_if_closed(&mut self, slot: u32) -> bool {
-        let is_closed = self.entry(self.reactor.token(slot)).is_closed();
+        let is_closed = on_source!(self.entry(self.reactor.token(slot)).source, is_closed());
         if is_closed {
             self.retire(slot);
         }
@@ -479,7 +480,16 @@ impl Registry {
     }
 }
 
+/// What the reactor is to be asked for, when a watcher asks for these events.
 #[inline]
-fn refuse_writing(source: &AnySource, events: Events) -> Result<(), Failure> {
-    if events.contains(Events::WRITE) && on_source!(source, reads_only()) { Err(Failure::ReadsOnly) } else { Ok(()) }
+fn interest(source: &AnySource, events: Events) -> Result<Events, Failure> {
+    if events.contains(Events::WRITE) && on_source!(source, reads_only()) {
+        return Err(Failure::ReadsOnly);
+    }
+    Ok(with_one_shot(events, on_source!(source, reports_once())))
+}
+
+#[inline]
+fn with_one_shot(events: Events, reports_once: bool) -> Events {
+    if reports_once && !events.is_empty() { events | Events::ONESHOT } else { events }
 }

@@ -9,7 +9,7 @@ use crate::backend::{self, Descriptor};
 use crate::error::Error;
 use crate::event::Events;
 use crate::patch::stream_hooks::StreamAddress;
-use crate::reactor::{Inspection, Moment, Source, Target};
+use crate::reactor::{Extras, Inspection, Source, Target};
 use crate::zend::{Owned, Resource, Stream, check_exception};
 
 /// How deep user stream wrappers may be nested, which also ends a cycle of them.
@@ -124,7 +124,7 @@ impl Layers {
 }
 
 impl Source for Layers {
-    fn inspect(&self, interest: Events) -> Inspection {
+    fn inspect(&self, interest: Events, _: &mut Extras) -> Inspection {
         let buffers = self.streams.iter().map(|layer| inspect_buffers(layer.stream().buffers(), interest));
         let (is_buffered, wake_by) =
             buffers.fold((false, None), |(any, wake_by), layer| (any || layer.readable, wake_by.or(layer.wake_by)));
@@ -132,20 +132,11 @@ impl Source for Layers {
         let is_lost = self.has_lost_descriptor();
         self.is_loss_reported.set(is_lost && self.is_loss_reported.get());
         let readable = is_buffered || (is_lost && !self.is_loss_reported.get());
-        Inspection { readable, again: true, wake_by, lists: false }
+        Inspection { readable, again: true, wake_by }
     }
 
-    fn arm(&self) -> Option<Moment> {
-        self.is_loss_reported.set(false);
-        None
-    }
-
-    fn reported(&self) {
-        self.is_loss_reported.set(self.has_lost_descriptor());
-    }
-
-    fn is_closed(&self) -> bool {
-        self.streams.iter().any(|layer| is_closed(layer.stream()))
+    fn set_reported(&self, is_reported: bool) {
+        self.is_loss_reported.set(is_reported && self.has_lost_descriptor());
     }
 
     fn current_descriptor(&self, known: Descriptor) -> Option<Descriptor> {
@@ -164,6 +155,10 @@ impl HandleSource for Layers {
 
     fn detach(&self, place: Place) {
         self.hooked.inspect(|stream| stream.unsubscribe(place.into()));
+    }
+
+    fn is_closed(&self) -> bool {
+        self.streams.iter().any(|layer| is_closed(layer.stream()))
     }
 
     fn needs_checking(&self) -> bool {

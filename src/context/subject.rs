@@ -7,7 +7,7 @@ use super::place::{ContextId, Place};
 use crate::event::Events;
 use crate::patch::Buffers;
 use crate::patch::stream_hooks::StreamAddress;
-use crate::reactor::{Inspection, Source, Target};
+use crate::reactor::{Extras, Inspection, Source, Target};
 use crate::zend::Resource;
 
 /// A handle's answer to `add()`.
@@ -47,6 +47,11 @@ pub trait HandleSource: Source {
         true
     }
 
+    /// True if its first report ends the registration, as that of a one-shot does.
+    fn reports_once(&self) -> bool {
+        false
+    }
+
     /// The same address for all registrations of one thing, if their descriptor cannot tell a duplicate.
     fn anchor(&self) -> Option<usize> {
         None
@@ -64,6 +69,11 @@ pub trait HandleSource: Source {
 
     fn is_watched_in(&self, context: ContextId) -> bool {
         self.anchor().is_some_and(|anchor| links::places(anchor).iter().any(|place| place.context == context))
+    }
+
+    /// True if it has closed without an announcement.
+    fn is_closed(&self) -> bool {
+        false
     }
 
     /// True if it closes without an announcement, so that each wait is to ask `is_closed`. That must be cheap.
@@ -109,13 +119,12 @@ pub(super) fn inspect_buffers(buffers: Buffers, interest: Events) -> Inspection 
         // Removing a filter can fill the buffer without a read.
         again: buffers.has_read_filters,
         wake_by: buffers.rests_until.filter(|_| is_level),
-        lists: false,
     }
 }
 
 impl Source for StreamAddress {
     #[inline]
-    fn inspect(&self, interest: Events) -> Inspection {
+    fn inspect(&self, interest: Events, _: &mut Extras) -> Inspection {
         inspect_buffers(self.buffers(), interest)
     }
 }

@@ -167,7 +167,8 @@ impl<S: Source> Reactor<S> {
         for index in self.slots.indices() {
             // Its number may be another file's by now, or go to a descriptor that is opened below.
             let slot = &self.slots[index];
-            if slot.installable().is_some() && slot.source().is_some_and(S::is_closed) {
+            let has_closed = |known| slot.source().is_some_and(|source| source.current_descriptor(known).is_none());
+            if slot.installable().filter(|_| !slot.state.contains(State::DEFERS)).is_some_and(has_closed) {
                 self.lose(index);
             }
         }

@@ -26,7 +26,7 @@ impl<S: Source> Reactor<S> {
         needs_backend: bool,
     ) -> io::Result<()> {
         self.fetched.clear();
-        let has_extras = !self.router.borrowed.is_empty() || !self.listing.is_empty();
+        let has_extras = !self.router.borrowed.is_empty() || !self.listed.is_empty();
         let uses_probe = has_extras || !self.router.probe.is_empty();
         if uses_probe && !has_extras && self.listeners.must_block_in_backend() {
             timeout = AT_ONCE;
@@ -69,11 +69,8 @@ impl<S: Source> Reactor<S> {
     /// Adds what only the probe can serve. Returns the timeout that is left.
     fn probe_extras(&mut self, timeout: Option<Duration>) -> io::Result<Option<Duration>> {
         self.router.probe_borrowed(&self.slots);
-        for &index in &self.listing {
-            let (probe, token) = (&mut self.router.probe, Token { slot: LISTED_SLOT, generation: index });
-            if let Some(source) = self.slots[index].source() {
-                source.list(&mut |descriptor, interest| probe.push(descriptor, token, interest));
-            }
+        for &(index, descriptor, interest) in &self.listed {
+            self.router.probe.push(descriptor, Token { slot: LISTED_SLOT, generation: index }, interest);
         }
         // The descriptor of a backend that batches its changes knows nothing of them before a wait.
         if self.backend.nestable().is_none() && self.backend.descriptor().is_some() {
@@ -112,11 +109,11 @@ impl<S: Source> Reactor<S> {
     }
 
     /// Unlike epoll, poll(2) allocates, and refuses more entries than a lowered `ulimit -n`. A change
-    /// that the backend refuses too is reported by the next pass, so this one does not block.
+    /// that the backend refuses too is reported by the next pass, and what sources have listed is left
+    /// out, so this one does not block.
     #[cold]
     fn fetch_with_least_probe(&mut self) -> io::Result<usize> {
         self.fetched.clear();
-        self.listing.iter().filter_map(|&index| self.slots[index].source()).for_each(S::list_refused);
         self.router.plan_without_probe(&mut self.slots);
         self.install_planned();
         self.router.probe_borrowed(&self.slots);

@@ -16,6 +16,7 @@ mod doorbell;
 mod fetch;
 mod listeners;
 mod router;
+mod schedule;
 mod shared;
 mod slots;
 mod source;
@@ -31,9 +32,10 @@ pub use self::clock::Moment;
 pub use self::doorbell::Doorbell;
 use self::listeners::Listeners;
 use self::router::{Router, borrowed_descriptor};
+pub use self::schedule::Schedule;
 use self::shared::Shared;
 use self::slots::{Polled, Slots, State};
-pub use self::source::{Inspection, Source, Target};
+pub use self::source::{Extras, Inspection, Source, Target};
 pub use self::timer_queue::TimerQueue;
 use self::timers::Timers;
 pub use self::wait::Report;
@@ -58,8 +60,9 @@ pub struct Reactor<S> {
     alarm: Alarm,
     /// Slots that may be ready without the kernel knowing.
     touched: Vec<u32>,
-    /// Those of them that have further descriptors for this pass.
-    listing: Vec<u32>,
+    /// What the inspection under way wants polled, and all of that for this pass, each with its slot.
+    extras: Extras,
+    listed: Vec<(u32, Descriptor, Events)>,
     timers: Timers,
     due: Vec<u32>,
     /// Slots that the present wait has found ready.
@@ -93,7 +96,8 @@ impl<S: Source> Reactor<S> {
             listeners: Listeners::default(),
             alarm: Alarm::default(),
             touched: Vec::new(),
-            listing: Vec::new(),
+            extras: Vec::new(),
+            listed: Vec::new(),
             timers: Timers::default(),
             due: Vec::new(),
             ready: Vec::new(),
@@ -135,7 +139,7 @@ impl<S: Source> Reactor<S> {
     pub fn register(&mut self, target: Target, interest: Events, source: S) -> Result<Token> {
         self.recover()?;
         let (mut polled, state) = match target {
-            Target::Nothing if source.delay().is_some() => (Polled::Clock, State::empty()),
+            Target::Nothing if source.schedule().is_some() => (Polled::Clock, State::empty()),
             Target::Nothing => (Polled::Nothing, State::empty()),
             Target::Pollable(descriptor) => (Polled::Own(descriptor), State::DEFERS),
             Target::Announced(descriptor) | Target::Foreign(descriptor) => self.classify(descriptor)?,
@@ -231,7 +235,7 @@ impl<S: Source> Reactor<S> {
     /// Has a timer count anew from the next wait, so that no clock is read. False if it is not armed.
     pub fn restart(&mut self, index: u32) -> bool {
         let slot = &mut self.slots[index];
-        let delay = slot.source().and_then(S::delay).filter(|_| slot.wanted.contains(Events::READ));
+        let delay = slot.delay().filter(|_| slot.wanted.contains(Events::READ));
         if let Some(delay) = delay {
             slot.state -= State::READY_UNTIL_REPORTED;
             self.timers.restart(index, delay.into());
@@ -299,7 +303,7 @@ impl<S: Source> Reactor<S> {
     /// For a timer that runs or is due.
     pub fn time_left(&self, index: u32) -> Option<Duration> {
         let slot = &self.slots[index];
-        let delay = slot.source()?.delay().filter(|_| slot.wanted.contains(Events::READ))?;
+        let delay = slot.delay().filter(|_| slot.wanted.contains(Events::READ))?;
         Some(if self.timers.is_restarting(index) { delay } else { self.timers.deadline(index).since(Moment::now()) })
     }
 
@@ -329,14 +333,24 @@ impl<S: Source> Reactor<S> {
         self.change(index, interest)?;
         let slot = &mut self.slots[index];
         slot.state.set(State::READY_UNTIL_REPORTED, slot.state.contains(State::FILE));
-        if let Some(deadline) = slot.source().filter(|_| interest.contains(Events::READ)).and_then(S::arm) {
-            self.timers.set(index, deadline);
-        } else if slot.polled() == Polled::Clock {
-            self.timers.cancel(index);
-        } else if !was_followed {
+        if slot.polled() == Polled::Clock {
+            self.arm(index);
+            return Ok(());
+        }
+        slot.source().filter(|_| interest.contains(Events::READ)).inspect(|source| source.set_reported(false));
+        if !was_followed {
             self.touch(index);
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn arm(&mut self, index: u32) {
+        let slot = &self.slots[index];
+        match slot.source().and_then(S::schedule).filter(|_| slot.wanted.contains(Events::READ)) {
+            Some(schedule) => self.timers.set(index, schedule.first_deadline()),
+            None => self.timers.cancel(index),
+        }
     }
 
     #[inline]

@@ -94,7 +94,7 @@ impl<S: Source> Reactor<S> {
         if events.contains(Events::LOST) {
             members.keys().copied().collect::<Vec<_>>().into_iter().for_each(|index| self.lose(index));
         } else if let Some(source) = members.keys().next().and_then(|&index| self.slots[index].source()) {
-            source.collect();
+            source.confirm(events);
         }
         true
     }

@@ -1,8 +1,10 @@
 //! The table of registrations, found by token or by descriptor.
 
 use std::ops::{Index, IndexMut};
+use std::time::Duration;
 
 use super::descriptors::Descriptors;
+use super::source::Source;
 use crate::backend::{Descriptor, Token};
 use crate::event::Events;
 
@@ -119,6 +121,13 @@ impl<S> Slot<S> {
     #[inline]
     pub fn installable(&self) -> Option<Descriptor> {
         self.own_descriptor().filter(|_| !self.state.intersects(State::FILE | State::LOST))
+    }
+}
+
+impl<S: Source> Slot<S> {
+    /// For a timer, how long it runs.
+    pub fn delay(&self) -> Option<Duration> {
+        Some(self.source()?.schedule()?.delay.get())
     }
 }
 

@@ -1,9 +1,8 @@
 //! What the reactor needs to know about the things that it watches.
 
-use std::time::Duration;
-
 use super::clock::Moment;
 use super::doorbell::Doorbell;
+use super::schedule::Schedule;
 use crate::backend::Descriptor;
 use crate::error::Result;
 use crate::event::Events;
@@ -49,77 +48,48 @@ pub struct Inspection {
     pub again: bool,
     /// Inspect again at this moment at the latest.
     pub wake_by: Option<Moment>,
-    /// It has further descriptors for this pass, which [`Source::list`] gives.
-    pub lists: bool,
 }
 
-/// The owner's half of a registration.
+/// Further descriptors that a source wants polled in this pass. Any event of theirs makes it readable.
+pub type Extras = Vec<(Descriptor, Events)>;
+
+/// The owner's half of a registration. One that the kernel knows all about needs none of these methods.
 ///
-/// The reactor calls these in the middle of its own work: they must not call back into it, nor run
+/// The reactor calls them in the middle of its own work: they must not call back into it, nor run
 /// code that might.
 pub trait Source {
-    /// True if a report ends the registration even without `ONESHOT`.
-    fn reports_once(&self) -> bool {
-        false
-    }
-
-    /// For a timer, how long it runs.
-    fn delay(&self) -> Option<Duration> {
+    /// The schedule of a timer, which is then ready by the clock and never inspected.
+    fn schedule(&self) -> Option<&Schedule> {
         None
     }
 
-    /// Called when reading is asked for, by an add or a modify. A source that returns a moment is
-    /// readable from then until it is reported, and is not inspected.
-    fn arm(&self) -> Option<Moment> {
-        self.delay().map(|delay| Moment::now().after(delay))
-    }
-
-    /// Called before blocking: after an add, a `touch` or a modify that may have made it count,
-    /// and then for as long as the source is readable or asks for it.
-    fn inspect(&self, _interest: Events) -> Inspection {
+    /// Readiness that the kernel does not know of. Asked before blocking: after an add, a `touch` or
+    /// a modify that may have made it count, and then for as long as the answer asks for it.
+    fn inspect(&self, _interest: Events, _extras: &mut Extras) -> Inspection {
         Inspection::default()
     }
 
-    /// Gives the descriptors that an inspection has announced. Any event of theirs makes the source readable.
-    fn list(&self, _each: &mut dyn FnMut(Descriptor, Events)) {}
-
-    /// The system would not poll what `list` gave. That pass does not block.
-    fn list_refused(&self) {}
-
     /// What the kernel's events amount to. An empty answer must have consumed their cause, or the
-    /// wait would spin.
+    /// wait would spin. For [`Target::Shared`], any one source is asked, and rings those that had news.
     fn confirm(&self, events: Events) -> Events {
         events
     }
 
+    /// Whether its present readiness has been reported, for a source that must not repeat an edge. It is
+    /// true after each report, and false when reading is asked for anew.
+    fn set_reported(&self, _is_reported: bool) {}
+
     /// For [`Target::Shared`]: hands over the means to have this registration inspected.
     fn connect(&self, _doorbell: Doorbell) {}
 
-    /// For [`Target::Shared`]: empties the descriptor, and rings the doorbells of the sources that
-    /// it had news for. Called on any one of them.
-    fn collect(&self) {}
-
-    /// Called for each report.
-    fn reported(&self) {}
-
-    /// Called for a report of the moment that `arm` returned. Returns the next, as `arm` does.
-    fn expired(&self, _moment: Moment) -> Option<Moment> {
-        None
-    }
-
-    /// True if it has closed without an announcement.
-    fn is_closed(&self) -> bool {
-        false
-    }
-
-    /// The descriptor that it has now, in place of the one last `known`. Asked before each pass of a
-    /// borrowed one, and of any after a fork.
+    /// The descriptor that it has now, in place of the one last `known`; `None` if that has closed.
+    /// Asked before each pass of a borrowed one, and of any when the backend's set is rebuilt.
     fn current_descriptor(&self, known: Descriptor) -> Option<Descriptor> {
         Some(known)
     }
 
-    /// Called in a forked child before the registration is used again. Returns the descriptor to
-    /// poll from now on, if the source has made one of its own. A failure loses the registration.
+    /// Replaces what a forked child shares with its parent. Returns the descriptor to poll from now
+    /// on, if the source has made one of its own. A failure loses the registration.
     fn after_fork(&self) -> Result<Option<Descriptor>> {
         Ok(None)
     }

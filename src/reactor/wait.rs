@@ -69,15 +69,16 @@ impl<S: Source> Reactor<S> {
             let slot = &mut self.slots[index];
             let events = std::mem::take(&mut slot.found);
             let Some(Occupant { source, polled }) = &mut slot.occupant else { continue };
-            source.reported();
-            let disarmed = (slot.wanted | events).intersects(Events::ONESHOT | Events::LOST) || source.reports_once();
+            source.set_reported(true);
+            let disarmed = (slot.wanted | events).intersects(Events::ONESHOT | Events::LOST);
             let listener = if let Polled::Listener(descriptor) = *polled { Some(descriptor) } else { None };
             if !disarmed && !slot.state.contains(State::READY_UNTIL_REPORTED) && listener.is_none() {
                 // Nearly every report, which the compiler makes short work of on its own.
                 receive(source, Report { token, events, disarmed: false });
                 continue;
             }
-            let next = if slot.state.is_due_timer() { source.expired(self.timers.deadline(index)) } else { None };
+            let schedule = source.schedule().filter(|_| slot.state.is_due_timer());
+            let next = schedule.and_then(|schedule| schedule.expire(self.timers.deadline(index)));
             receive(source, Report { token, events, disarmed });
             // A file has no further edge, but stays level.
             if !slot.state.contains(State::FILE) || slot.wanted.contains(Events::EDGE) {
@@ -230,7 +231,7 @@ impl<S: Source> Reactor<S> {
     #[inline(always)]
     fn inspect_touched(&mut self) -> Option<Moment> {
         let mut wake_by = None;
-        self.listing.clear();
+        self.listed.clear();
         if !self.touched.is_empty() {
             let mut touched = std::mem::take(&mut self.touched);
             touched.retain(
@@ -266,7 +267,7 @@ impl<S: Source> Reactor<S> {
         } else if slot.state.contains(State::READY_UNTIL_REPORTED) {
             events = slot.wanted & (Events::READ | Events::WRITE);
         } else if slot.wanted.contains(Events::READ) {
-            let inspection = source.inspect(slot.wanted);
+            let inspection = source.inspect(slot.wanted, &mut self.extras);
             events.set(Events::READ, inspection.readable);
             again = inspection.again;
             if let Some(moment) = inspection.wake_by {
@@ -276,8 +277,8 @@ impl<S: Source> Reactor<S> {
                     self.timers.set(index, moment);
                 }
             }
-            if inspection.lists {
-                self.listing.push(index);
+            if !self.extras.is_empty() {
+                self.listed.extend(self.extras.drain(..).map(|(descriptor, interest)| (index, descriptor, interest)));
             }
         }
         self.note(index, events);

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use poll::backend::{Backend, Descriptor, Token};
 use poll::event::Events;
-use poll::reactor::{Inspection, Reactor, Source, Target};
+use poll::reactor::{Extras, Inspection, Reactor, Schedule, Source, Target};
 
 pub const READ: Events = Events::READ;
 pub const WRITE: Events = Events::WRITE;
@@ -29,8 +29,7 @@ pub const PATIENCE: Duration = Duration::from_secs(20);
 /// A source whose answers a test sets.
 #[derive(Clone, Default)]
 pub struct Scripted {
-    /// Ready this long after it is armed.
-    pub delay: Option<Duration>,
+    pub schedule: Option<Schedule>,
     /// Has bytes that the kernel does not know of.
     pub buffered: Rc<Cell<bool>>,
     /// If present, counts the reactor's passes.
@@ -38,11 +37,11 @@ pub struct Scripted {
 }
 
 impl Source for Scripted {
-    fn delay(&self) -> Option<Duration> {
-        self.delay
+    fn schedule(&self) -> Option<&Schedule> {
+        self.schedule.as_ref()
     }
 
-    fn inspect(&self, _interest: Events) -> Inspection {
+    fn inspect(&self, _interest: Events, _: &mut Extras) -> Inspection {
         if let Some(passes) = &self.passes {
             passes.set(passes.get() + 1);
         }

@@ -58,6 +58,10 @@ impl Handle for ProcessHandle {
 
 /// It may have no descriptor to tell a duplicate by.
 impl HandleSource for process::ProcessSource {
+    fn reports_once(&self) -> bool {
+        true
+    }
+
     fn anchor(&self) -> Option<usize> {
         Some(std::ptr::from_ref(self.process()).addr())
     }

@@ -9,7 +9,7 @@ use super::handle::{Fields, Handle};
 use super::shared::Shared;
 use crate::api::duration;
 use crate::context::{ContextId, Failure, HandleSource, Place, Subject, notices};
-use crate::reactor::{Moment, Source, Target};
+use crate::reactor::{Schedule, Source, Target};
 use crate::zend::{Call, Class, ClassBuilder, Instance, Method, Native, Thrown, Type, handlers, per_thread};
 
 #[derive(Default)]
@@ -17,10 +17,7 @@ pub struct TimerHandle(Shared<Timer>);
 
 /// Serves as its own source in every context. Each keeps the deadline, counted from its own `add()`.
 pub(super) struct Timer {
-    delay: Cell<Duration>,
-    periodic: bool,
-    /// The periods that the last report covered.
-    expirations: Cell<i64>,
+    schedule: Schedule,
     /// Where it is active. Few timers are in more than one context.
     place: Cell<Option<Place>>,
     further_places: RefCell<Vec<Place>>,
@@ -48,7 +45,7 @@ impl Handle for TimerHandle {
     const NAME: &CStr = c"TimerHandle";
     const DESCRIBE: Option<fn(&Self) -> Fields> = Some(|this| {
         this.0.describe(
-            |timer| (timer.delay.get(), timer.periodic),
+            |timer| (timer.schedule.delay.get(), timer.schedule.is_periodic),
             |(delay, periodic)| vec![("seconds", delay.as_secs_f64().into()), ("periodic", periodic.into())],
         )
     });
@@ -60,8 +57,9 @@ impl Handle for TimerHandle {
                 Type::BOOL,
                 c"false",
             ),
-            Method::new(c"isPeriodic", |call| Ok(timer(call.this())?.periodic)).returns(Type::BOOL),
-            Method::new(c"getExpirations", |call| Ok(timer(call.this())?.expirations.get())).returns(Type::INT),
+            Method::new(c"isPeriodic", |call| Ok(timer(call.this())?.schedule.is_periodic)).returns(Type::BOOL),
+            Method::new(c"getExpirations", |call| Ok(timer(call.this())?.schedule.expirations.get()))
+                .returns(Type::INT),
             Method::new(c"restart", restart)
                 .optional(c"timeout", duration::TYPE.or(Type::INT).or(Type::NULL), c"null")
                 .returns(Type::BOOL),
@@ -100,9 +98,9 @@ fn valid_delay(call: Call, timeout: Option<Duration>, periodic: bool) -> Result<
 fn construct(call: Call) -> Result<(), Thrown> {
     let timeout = timeout_argument(call, "Time\\Duration|int")?;
     let periodic = call.optional(1, Call::bool)?.unwrap_or(false);
-    let delay = Cell::new(valid_delay(call, timeout, periodic)?);
-    let (expirations, place, further_places) = Default::default();
-    let timer = Timer { delay, periodic, expirations, place, further_places };
+    let schedule = Schedule::new(valid_delay(call, timeout, periodic)?, periodic);
+    let (place, further_places) = Default::default();
+    let timer = Timer { schedule, place, further_places };
     call.this::<TimerHandle>().0.construct_shared(call.object(), || Ok(allocate(timer)))
 }
 
@@ -142,33 +140,21 @@ fn restart_further(timer: &Timer, has_new_delay: bool) {
 #[inline(never)]
 fn set_delay(call: Call, this: &Instance<TimerHandle>) -> Result<(), Thrown> {
     let timeout = timeout_argument(call, "Time\\Duration|int|null")?;
-    let delay = valid_delay(call, timeout, this.0.with(this.object(), |timer| timer.periodic)?)?;
-    this.0.with(this.object(), |timer| timer.delay.set(delay))
+    let delay = valid_delay(call, timeout, this.0.with(this.object(), |timer| timer.schedule.is_periodic)?)?;
+    this.0.with(this.object(), |timer| timer.schedule.delay.set(delay))
 }
 
 impl Source for Timer {
-    fn reports_once(&self) -> bool {
-        !self.periodic
-    }
-
-    fn delay(&self) -> Option<Duration> {
-        Some(self.delay.get())
-    }
-
-    fn expired(&self, deadline: Moment) -> Option<Moment> {
-        if !self.periodic {
-            self.expirations.set(1);
-            return None;
-        }
-        // Advancing by whole periods from the deadline, not from now, keeps it from drifting.
-        let period = self.delay.get().as_nanos();
-        let periods = Moment::now().since(deadline).as_nanos() / period + 1;
-        self.expirations.set(periods.try_into().unwrap_or(i64::MAX));
-        Some(deadline.after(Duration::from_nanos((periods * period).try_into().unwrap_or(u64::MAX))))
+    fn schedule(&self) -> Option<&Schedule> {
+        Some(&self.schedule)
     }
 }
 
 impl HandleSource for Timer {
+    fn reports_once(&self) -> bool {
+        !self.schedule.is_periodic
+    }
+
     #[inline]
     fn attach(&self, place: Place) {
         if let Some(earlier) = self.place.replace(Some(place)) {

@@ -23,7 +23,7 @@ use super::Watchable;
 use crate::backend::Descriptor;
 use crate::error::Result;
 use crate::event::Events;
-use crate::reactor::{Inspection, Moment, Source, Target};
+use crate::reactor::{Extras, Inspection, Moment, Source, Target};
 
 /// How often the source is readable while the kernel refuses to watch the sockets.
 const RETRY_INTERVAL: Duration = Duration::from_millis(10);
@@ -105,12 +105,7 @@ impl CurlSource {
 }
 
 impl Source for CurlSource {
-    fn arm(&self) -> Option<Moment> {
-        self.reported.set(None);
-        None
-    }
-
-    fn inspect(&self, interest: Events) -> Inspection {
+    fn inspect(&self, interest: Events, extras: &mut Extras) -> Inspection {
         // Adding or resuming a transfer only sets the timeout, so every wait asks for it.
         let quiet = Inspection { again: true, ..Inspection::default() };
         let is_level = !interest.contains(Events::EDGE);
@@ -125,26 +120,21 @@ impl Source for CurlSource {
             Serving::Ready if !is_level => self.fill_mirror(is_level),
             serving => serving,
         });
-        let (lists, retry) = match self.serving.get() {
-            Serving::Listed(_) => (true, None),
-            Serving::Ready => (false, Some(Duration::ZERO)),
-            Serving::Mirrored => (false, None),
-            Serving::Refused(moment) => (false, Some(moment.since(Moment::now()))),
+        let retry = match self.serving.get() {
+            Serving::Listed(_) => {
+                extras.extend(self.sockets.borrow().iter().map(|socket| (socket.descriptor, socket.interest)));
+                None
+            }
+            Serving::Ready => Some(Duration::ZERO),
+            Serving::Mirrored => None,
+            Serving::Refused(moment) => Some(moment.since(Moment::now())),
         };
         match timeout.into_iter().chain(retry).min() {
             Some(Duration::ZERO) => {
                 Inspection { readable: is_level || self.reported.get() != self.version.get(), ..quiet }
             }
-            rest => Inspection { lists, wake_by: rest.map(|rest| Moment::now().after(rest)), ..quiet },
+            rest => Inspection { wake_by: rest.map(|rest| Moment::now().after(rest)), ..quiet },
         }
-    }
-
-    fn list(&self, each: &mut dyn FnMut(Descriptor, Events)) {
-        self.sockets.borrow().iter().for_each(|socket| each(socket.descriptor, socket.interest));
-    }
-
-    fn list_refused(&self) {
-        self.serving.set(Serving::Listed(MOST_LISTINGS));
     }
 
     fn confirm(&self, events: Events) -> Events {
@@ -155,8 +145,8 @@ impl Source for CurlSource {
         events
     }
 
-    fn reported(&self) {
-        self.reported.set(Some(self.multi.version()));
+    fn set_reported(&self, is_reported: bool) {
+        self.reported.set(is_reported.then(|| self.multi.version()));
     }
 
     fn after_fork(&self) -> Result<Option<Descriptor>> {

@@ -7,7 +7,7 @@ use super::FileWatch;
 use crate::backend::Descriptor;
 use crate::error::Result;
 use crate::event::Events;
-use crate::reactor::{Doorbell, Inspection, Moment, Source, Target};
+use crate::reactor::{Doorbell, Extras, Inspection, Moment, Source, Target};
 use crate::source::Watchable;
 
 pub struct FileSource {
@@ -35,17 +35,13 @@ impl Source for FileSource {
         self.files.queue.borrow_mut().connect(doorbell);
     }
 
-    fn arm(&self) -> Option<Moment> {
-        self.reported_at.set(None);
-        None
-    }
-
-    fn collect(&self) {
+    fn confirm(&self, _: Events) -> Events {
         // After a failure the descriptor is still readable, so the next pass tries again.
         let _ = self.files.collect();
+        Events::empty()
     }
 
-    fn inspect(&self, interest: Events) -> Inspection {
+    fn inspect(&self, interest: Events, _: &mut Extras) -> Inspection {
         let mut wake_by = self.files.next_look();
         if wake_by.is_some_and(|due| due <= Moment::now()) {
             // This may ring others too late for the present pass, so `wake_by` stays in the past.
@@ -54,11 +50,11 @@ impl Source for FileSource {
         }
         let queue = self.files.queue.borrow();
         let is_reported = interest.contains(Events::EDGE) && self.reported_at.get() == Some(queue.arrivals());
-        Inspection { readable: !queue.is_empty() && !is_reported, wake_by, ..Inspection::default() }
+        Inspection { readable: !queue.is_empty() && !is_reported, again: false, wake_by }
     }
 
-    fn reported(&self) {
-        self.reported_at.set(Some(self.files.queue.borrow().arrivals()));
+    fn set_reported(&self, is_reported: bool) {
+        self.reported_at.set(is_reported.then(|| self.files.queue.borrow().arrivals()));
     }
 
     fn after_fork(&self) -> Result<Option<Descriptor>> {

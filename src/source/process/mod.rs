@@ -19,7 +19,7 @@ use crate::backend::Descriptor;
 use crate::error::{Code, Error, Result};
 use crate::event::Events;
 use crate::fork::Lineage;
-use crate::reactor::{Inspection, Moment, Source, Target};
+use crate::reactor::{Extras, Inspection, Moment, Source, Target};
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(1);
 const LONGEST_PAUSE: Duration = Duration::from_millis(100);
@@ -156,11 +156,7 @@ impl ProcessSource {
 }
 
 impl Source for ProcessSource {
-    fn reports_once(&self) -> bool {
-        true
-    }
-
-    fn inspect(&self, _interest: Events) -> Inspection {
+    fn inspect(&self, _interest: Events, _: &mut Extras) -> Inspection {
         if self.is_disowned() {
             return Inspection::default();
         }
