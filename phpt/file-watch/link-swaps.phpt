@@ -39,6 +39,10 @@ reap(in_child(function () use ($handles, $swap) {
     show_changes('child', $handles['CREATED']);
     $swap(3000, 3);
 }));
+reap(in_child(function () use ($handles) {
+    relink('2', 'data');
+    show_changes('swapped before the first use', $handles['CREATED']);
+}));
 show_changes('parent', $handles['CREATED']);
 ?>
 --EXPECT--
@@ -53,4 +57,5 @@ reports and watches: [1,5]
 reports and watches: [2000,5]
 child: []
 reports and watches: [3,5]
+swapped before the first use: [CREATED file]
 parent: [CREATED file]

@@ -28,6 +28,11 @@ impl Kqueue {
         self.add(Kevent { ident: directory as _, filter: libc::EVFILT_VNODE, fflags, ..blank() })
     }
 
+    /// Starts the one periodic timer, or starts it again. Its identifier is 0, which no watched descriptor has.
+    pub fn start_timer(&self, interval: Duration) -> io::Result<()> {
+        self.add(Kevent { filter: libc::EVFILT_TIMER, data: interval.as_millis() as _, ..blank() })
+    }
+
     fn add(&self, change: Kevent) -> io::Result<()> {
         self.0.call(&[Kevent { flags: libc::EV_ADD | libc::EV_CLEAR, ..change }], &mut [], None).map(drop)
     }

@@ -8,19 +8,13 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use super::monitor::{Event, Interest, Monitor, Topic, WatchId, is_absent};
-use super::queue::{ARRIVALS, Changes, DEPARTURES, Queue, WRITES};
+use super::queue::{APPEARED, ARRIVALS, Changes, DEPARTURES, Queue, REPLACED, REWRITTEN, VANISHED, WRITES};
 use super::route::{Role, Route, Step};
 use super::status::{Inode, Status};
 use crate::error::{Code, Error, Result};
 
 /// How often one check starts again because the route changes under it.
 const MOST_ATTEMPTS: usize = 4;
-
-// A change that no event has named is reported as the first of these that the mask has.
-const APPEARED: &[Changes] = &[Changes::CREATED, Changes::MOVED_IN, Changes::MODIFIED, Changes::CLOSE_WRITE];
-const REPLACED: &[Changes] = &[Changes::MOVED_IN, Changes::CREATED, Changes::MODIFIED, Changes::CLOSE_WRITE];
-const REWRITTEN: &[Changes] = &[Changes::MODIFIED, Changes::CLOSE_WRITE];
-const VANISHED: &[Changes] = &[Changes::DELETED, Changes::MOVED_OUT];
 
 /// What a handle watches.
 #[derive(Clone)]
@@ -70,11 +64,13 @@ impl Follower {
     pub fn unwatched(&self) -> Self {
         let mut copy = Self::new(self.subject.clone());
         copy.route.steps = self.route.steps.clone();
+        copy.file = self.file;
         copy.watches = vec![None; copy.route.steps.len()];
         copy
     }
 
-    /// Watches the path from now on. Fails unless its directory can be watched, or the handle has ended.
+    /// Watches the path from now on. A copy also reports how its file has changed meanwhile.
+    /// Fails unless its directory can be watched, or the handle has ended.
     pub fn start<M: Monitor>(&mut self, monitor: &mut M, queue: &mut Queue) -> Result<()> {
         let (mut new, refusal) = self.trace(monitor, queue.mask());
         // A copy has a route, and ends if that is gone.
@@ -83,7 +79,9 @@ impl Follower {
             self.released.extend(new.watch_ids());
             return Err(error);
         }
-        self.file = new.file;
+        if !self.route.steps.is_empty() {
+            self.report(self.difference::<M>(&new), queue);
+        }
         self.adopt(new, queue);
         Ok(())
     }
@@ -265,8 +263,7 @@ impl Follower {
 
     /// Reports the first of the changes that the mask has. Returns whether there was one.
     fn report(&self, changes: &[Changes], queue: &mut Queue) -> bool {
-        let kind = changes.iter().find(|kind| queue.mask().contains(**kind));
-        self.subject.name.as_ref().zip(kind).map(|(name, kind)| queue.note(name, *kind)).is_some()
+        self.subject.name.as_ref().is_some_and(|name| queue.note_first(name, changes))
     }
 
     /// Resolves the path and watches its steps, until a second look finds the same route.

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::os::fd::RawFd;
+use std::time::Duration;
 
 use super::listing::{ListingMonitor, Vnodes};
 use super::queue::Changes;
@@ -25,6 +26,10 @@ impl Vnodes for Kqueue {
 
     fn watch(&mut self, directory: RawFd, with_entries: bool) -> io::Result<()> {
         self.watch_directory(directory, with_entries)
+    }
+
+    fn wake_every(&mut self, interval: Duration) -> io::Result<()> {
+        self.start_timer(interval)
     }
 
     fn take_changed(&mut self, most: usize) -> Vec<RawFd> {

@@ -8,6 +8,7 @@ use std::ffi::{OsStr, OsString};
 use std::io;
 use std::os::fd::{AsRawFd, RawFd};
 use std::path::Path;
+use std::time::Duration;
 
 use rustix::fs::{AtFlags, Dir};
 use rustix::io::Errno;
@@ -26,6 +27,9 @@ pub trait Vnodes: Sized {
 
     /// Watches a directory for its move and deletion, and perhaps for changes to its entries, until it is closed.
     fn watch(&mut self, directory: RawFd, with_entries: bool) -> io::Result<()>;
+
+    /// Makes the descriptor readable at intervals from now on.
+    fn wake_every(&mut self, interval: Duration) -> io::Result<()>;
 
     /// Up to `most` of the directories that something has happened to.
     fn take_changed(&mut self, most: usize) -> Vec<RawFd>;
@@ -117,6 +121,10 @@ impl<V: Vnodes> Monitor for ListingMonitor<V> {
         Ok(entries.into_iter().flatten().map(|(name, status)| entry(name, status)).collect())
     }
 
+    fn wake_every(&mut self, interval: Duration) -> io::Result<()> {
+        self.vnodes.wake_every(interval)
+    }
+
     fn find_modified(&mut self, watch: WatchId, events: &mut VecDeque<Event>) {
         let Some(Directory { stream, entries: Some(entries), .. }) = self.directories.get_mut(&watch) else { return };
         for (name, known) in entries {
@@ -132,7 +140,7 @@ impl<V: Vnodes> Monitor for ListingMonitor<V> {
     }
 
     fn read(&mut self, events: &mut VecDeque<Event>) -> io::Result<()> {
-        let changed = self.vnodes.take_changed(self.directories.len());
+        let changed = self.vnodes.take_changed(self.directories.len() + 1);
         let changed: BTreeSet<_> = changed.iter().filter_map(|file| self.by_descriptor.get(file).copied()).collect();
         for &watch in &changed {
             let rescanned = self.directories.get_mut(&watch).map(|directory| directory.rescan(watch, events));

@@ -132,10 +132,15 @@ impl FileWatch {
     /// While a reactor has the handle, this is the descriptor that the reactor polls, and empties.
     pub fn descriptor(&self) -> Result<Descriptor> {
         self.renew_after_fork()?;
-        if let Feed::Shared(subscription) = &self.feed
-            && !self.queue.borrow().is_connected()
-        {
-            subscription.borrow_mut().isolate(&self.queue)?;
+        if !self.queue.borrow().is_connected() {
+            if let Feed::Shared(subscription) = &self.feed {
+                subscription.borrow_mut().isolate(&self.queue)?;
+            }
+            match &self.feed {
+                _ if self.next_look().is_none() => {}
+                Feed::Shared(subscription) => subscription.borrow().wake_for_looks()?,
+                Feed::Tree { tree, .. } => tree.borrow_mut().wake_for_looks()?,
+            }
         }
         self.polled_descriptor()
     }

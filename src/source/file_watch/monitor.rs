@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 use super::queue::Changes;
 use crate::backend::Descriptor;
@@ -84,6 +85,11 @@ pub trait Monitor: Sized {
 
     /// Makes the descriptor readable, if the system can. Only for a monitor that has no watch yet.
     fn make_readable(&mut self) {}
+
+    /// Makes the descriptor readable at intervals from now on, if the system can.
+    fn wake_every(&mut self, _interval: Duration) -> io::Result<()> {
+        Ok(())
+    }
 
     /// Ends a run of calls that take paths. Within one, the monitor may remember where a path led.
     fn release_paths(&mut self) {}

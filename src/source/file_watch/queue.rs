@@ -25,6 +25,12 @@ pub const ARRIVALS: Changes = Changes::CREATED.union(Changes::MOVED_IN);
 pub const DEPARTURES: Changes = Changes::DELETED.union(Changes::MOVED_OUT);
 pub const WRITES: Changes = Changes::MODIFIED.union(Changes::CLOSE_WRITE);
 
+// A change that no event has named is reported as the first of these that the mask has.
+pub const APPEARED: &[Changes] = &[Changes::CREATED, Changes::MOVED_IN, Changes::MODIFIED, Changes::CLOSE_WRITE];
+pub const REPLACED: &[Changes] = &[Changes::MOVED_IN, Changes::CREATED, Changes::MODIFIED, Changes::CLOSE_WRITE];
+pub const REWRITTEN: &[Changes] = &[Changes::MODIFIED, Changes::CLOSE_WRITE];
+pub const VANISHED: &[Changes] = &[Changes::DELETED, Changes::MOVED_OUT];
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct Change {
     /// The entry's name. It is empty for an overflow, and for the end of the directory itself.
@@ -84,6 +90,12 @@ impl Queue {
         if self.mask.contains(kind) {
             if self.changes.len() < MOST_QUEUED { self.push(name, kind) } else { self.overflow() }
         }
+    }
+
+    /// Notes the first of the changes that the mask has. Returns whether there was one.
+    pub fn note_first(&mut self, name: &OsStr, changes: &[Changes]) -> bool {
+        let kind = changes.iter().find(|kind| self.mask.contains(**kind));
+        kind.map(|kind| self.note(name, *kind)).is_some()
     }
 
     pub fn overflow(&mut self) {

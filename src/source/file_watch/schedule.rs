@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::reactor::Moment;
 
-const SHORTEST_PAUSE: Duration = Duration::from_millis(250);
+pub const SHORTEST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 /// A pause lasts this many times as long as the look before it, so that many files do not fill a core.
 const PAUSE_PER_LOOK: u32 = 20;

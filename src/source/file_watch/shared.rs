@@ -8,7 +8,7 @@ use std::rc::{Rc, Weak};
 use super::follower::{Follower, Subject};
 use super::monitor::{Event, Monitor, ProcessMonitor, Topic, WatchId};
 use super::queue::Queue;
-use super::schedule::Schedule;
+use super::schedule::{SHORTEST_PAUSE, Schedule};
 use super::system::SystemMonitor;
 use crate::backend::Descriptor;
 use crate::error::Result;
@@ -61,6 +61,10 @@ impl Subscription {
 
     pub fn descriptor(&self) -> Result<Descriptor> {
         Ok(self.monitor.borrow_mut().open()?.descriptor())
+    }
+
+    pub fn wake_for_looks(&self) -> Result<()> {
+        Ok(self.monitor.borrow_mut().open()?.wake_every(SHORTEST_PAUSE)?)
     }
 
     /// Moves the system's events into the queues of all that share the monitor.

@@ -9,7 +9,7 @@ use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::UNIX_EPOCH;
+use std::time::{Duration, UNIX_EPOCH};
 use std::{fs, thread};
 
 use rustix::fs::FlockOperation;
@@ -48,6 +48,10 @@ impl Vnodes for StandIn {
         let watch = inotify::add_watch(&self.instance, &path, flags)?;
         self.directories.insert(directory, (watch, fs::metadata(path)?.ino()));
         Ok(())
+    }
+
+    fn wake_every(&mut self, _interval: Duration) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 
     fn take_changed(&mut self, _most: usize) -> Vec<RawFd> {

@@ -14,8 +14,8 @@ use std::path::Path;
 use self::nodes::{NodeId, Nodes, ROOT};
 use super::follower::{Follower, Subject};
 use super::monitor::{Entry, Event, Interest, Monitor, ProcessMonitor, is_absent};
-use super::queue::{ARRIVALS, Changes, DEPARTURES, MOST_QUEUED, Queue};
-use super::schedule::Schedule;
+use super::queue::{APPEARED, ARRIVALS, Changes, DEPARTURES, MOST_QUEUED, Queue};
+use super::schedule::{SHORTEST_PAUSE, Schedule};
 use super::to_os_str;
 use crate::backend::Descriptor;
 use crate::error::{Code, Result};
@@ -83,6 +83,10 @@ impl<M: Monitor> Tree<M> {
 
     pub fn descriptor(&mut self) -> Result<Descriptor> {
         Ok(self.monitor.get_or_open()?.descriptor())
+    }
+
+    pub fn wake_for_looks(&mut self) -> Result<()> {
+        Ok(self.monitor.get_or_open()?.wake_every(SHORTEST_PAUSE)?)
     }
 
     /// Watches the tree anew in a forked child.
@@ -231,7 +235,7 @@ impl<M: Monitor> Tree<M> {
             }
         }
         if queue.mask().contains(kind) {
-            note(queue, &self.nodes.prefix(id), &entry.name, kind);
+            note(queue, &self.nodes.prefix(id), &entry.name, &[kind]);
         }
     }
 
@@ -318,14 +322,19 @@ impl<M: Monitor> Tree<M> {
         let prefix = &path[self.root.len()..];
         if announce == Announce::Itself {
             let (parent, name) = (self.nodes.parent(id), self.nodes.name(id).to_owned());
-            self.note_listed(parent, &prefix[..prefix.len() - name.len() - 1], name, queue);
+            self.note_listed(
+                parent,
+                &prefix[..prefix.len() - name.len() - 1],
+                Entry { name, is_directory: true },
+                queue,
+            );
         }
         for entry in entries {
             if self.enters(&entry) && self.nodes.child(id, &entry.name).is_none() {
                 self.nodes.add(id, &entry.name);
             }
             if announce >= Announce::Contents {
-                self.note_listed(id, prefix, entry.name, queue);
+                self.note_listed(id, prefix, entry, queue);
             }
         }
         Ok(())
@@ -340,10 +349,10 @@ impl<M: Monitor> Tree<M> {
         self.nodes.watch(id).is_some() && link_count(path) == Some(2 + known as u64)
     }
 
-    fn note_listed(&mut self, id: NodeId, prefix: &[u8], name: OsString, queue: &mut Queue) {
-        note(queue, prefix, &name, Changes::CREATED);
+    fn note_listed(&mut self, id: NodeId, prefix: &[u8], entry: Entry, queue: &mut Queue) {
+        note(queue, prefix, &entry.name, if entry.is_directory { &[Changes::CREATED] } else { APPEARED });
         if M::NAMES_ENTRIES && self.listed.len() < MOST_QUEUED {
-            self.listed.insert((id, name));
+            self.listed.insert((id, entry.name));
         }
     }
 
@@ -383,8 +392,8 @@ fn link_count(_directory: &Path) -> Option<u64> {
     return None;
 }
 
-fn note(queue: &mut Queue, prefix: &[u8], name: &OsStr, kind: Changes) {
-    queue.note(to_os_str(&[prefix, name.as_encoded_bytes()].concat()), kind);
+fn note(queue: &mut Queue, prefix: &[u8], name: &OsStr, changes: &[Changes]) {
+    queue.note_first(to_os_str(&[prefix, name.as_encoded_bytes()].concat()), changes);
 }
 
 /// A directory's path without its final slash, with which a symbolic link would be followed.
