@@ -55,13 +55,14 @@ $catchUp = function (int $timeout) use ($context, &$readers, &$reports) {
     return $ready;
 };
 $scratch = scratch_directory();
-for ($seed = 1; $seed <= (int) (getenv('SEEDS') ?: 6); $seed++) {
+for ($seed = 1; $seed <= (int) (getenv('SEEDS') ?: 30); $seed++) {
     mt_srand($seed);
-    // A link with two dots must stay within the scratch directory, wherever it is moved.
-    mkdir($root = "$scratch/$seed" . str_repeat('/up', 45), recursive: true);
+    // A link with two dots may have a file written beside the root.
+    make($root = "$scratch/$seed/root", 'b/f', 'b/a/');
     chdir($root);
+    array_map('symlink', ['b', 'a/f', '../f'], ['a', 'f', 'b/a/f']);
     $isRace = $seed % 3 === 0 && !getenv('VALGRIND_OPTS');
-    for ($round = 0; $round < ($isRace ? 20 : 200); $round++) {
+    for ($round = 0; $round < ($isRace ? 2 : 60); $round++) {
         foreach (array_diff(['f', 'a/f', 'a/a/f'], array_keys($readers)) as $path) {
             clearstatcache(true);
             if (is_dir(dirname($path)) && !is_dir($path)) {
@@ -85,7 +86,7 @@ for ($seed = 1; $seed <= (int) (getenv('SEEDS') ?: 6); $seed++) {
     array_map(fn ($reader) => $reader[0]->remove(), $readers);
     $readers = [];
 }
-say('many reports, and watches left', [$reports > 100, inotify_watches()]);
+say('many reports, and watches left', [$reports > 300, inotify_watches()]);
 ?>
 --EXPECT--
 many reports, and watches left: [true,0]

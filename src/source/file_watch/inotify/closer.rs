@@ -3,10 +3,9 @@
 //! close(2) frees the descriptor at once, and then sleeps for several milliseconds until no processor
 //! can be using the instance's watches. A short-lived thread does that sleeping.
 
-use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::thread;
 use std::time::Duration;
-use std::{ptr, thread};
 
 use crate::fork::Lineage;
 use crate::source::fork_lock::ForkLock;
@@ -59,7 +58,7 @@ fn close(descriptor: OwnedFd) {
     let Some(permit) = Permit::take() else { return };
     let number = descriptor.as_raw_fd();
     let work = move || drop((descriptor, permit));
-    let Ok(closer) = without_signals(|| thread::Builder::new().stack_size(64 * 1024).spawn(work)) else { return };
+    let Ok(closer) = crate::thread::spawn("inotify-close", work) else { return };
     // SAFETY: the command takes no argument, and changes nothing, whoever has the number by now.
     while !closer.is_finished() && unsafe { libc::fcntl(number, libc::F_GETFD) } >= 0 {
         thread::sleep(POLL_PAUSE);
@@ -93,18 +92,4 @@ fn with_count<R>(visit: impl FnOnce(&mut usize) -> R) -> R {
         closing.take_if(|(lineage, _)| *lineage != current);
         visit(&mut closing.get_or_insert((current, 0)).1)
     })
-}
-
-/// Calls `spawn` with all signals blocked. Its thread inherits that, and so never runs one of PHP's handlers.
-fn without_signals<R>(spawn: impl FnOnce() -> R) -> R {
-    let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-    // SAFETY: the first call fills `all`, and the second `before`.
-    unsafe {
-        libc::sigfillset(all.as_mut_ptr());
-        libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), before.as_mut_ptr());
-    }
-    let spawned = spawn();
-    // SAFETY: `before` was filled above.
-    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut()) };
-    spawned
 }
