@@ -186,6 +186,7 @@ final class NotifyHandle extends PollHandle implements Io\Poll\Handle
 final class FileWatchHandle extends PollHandle implements Io\Poll\Handle
 {
     public const CREATED = 1;
+    /** The contents, times, mode or owner changed. */
     public const MODIFIED = 2;
     /** A file that was open for writing was closed. */
     public const CLOSE_WRITE = 4;
@@ -199,7 +200,7 @@ final class FileWatchHandle extends PollHandle implements Io\Poll\Handle
 
     /**
      * @param string $path A directory, or a file that need not exist in a directory that does.
-     * @param bool $recursive Watches all below the directory too. Symbolic links are not followed.
+     * @param bool $recursive Watches all below the directory too. Symbolic links in it are not followed.
      * @param array<string> $exclude Names of directories that a tree does not enter, at any depth.
      * @throws PollException If the directory is missing or outside open_basedir, a limit is reached,
      *     or this system cannot tell one of the changes.
