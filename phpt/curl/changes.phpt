@@ -23,6 +23,21 @@ drive($context, $multi);
 say('started before', curl_multi_getcontent($transfer));
 
 $watcher->remove();
+
+$early = curl_multi_init();
+$transfer = add_transfer($early, "$url/slow/300/resumed");
+while (curl_getinfo($transfer, CURLINFO_REQUEST_SIZE) === 0) {
+    curl_multi_exec($early, $running);
+    curl_multi_select($early, 0.01);
+}
+curl_pause($transfer, CURLPAUSE_ALL);
+curl_pause($transfer, CURLPAUSE_CONT);
+$watcher = $context->add(new CurlPollHandle($early), POLL_EVENT_READ);
+drive($context, $early);
+say('resumed before', curl_multi_getcontent($transfer));
+settle($context, $early);
+$watcher->remove();
+
 $transfer = add_transfer($multi, "$url/slow/200/one-shots");
 for ($rounds = 0, $running = 1; $running > 0; $rounds++) {
     $context->add(new CurlPollHandle($multi), POLL_EVENT_READ | POLL_EVENT_ONESHOT);
@@ -57,6 +72,7 @@ proc_close($child);
 ?>
 --EXPECT--
 started before: "started"
+resumed before: "resumed"
 a new handle each time: ["one-shots",true]
 paused: ""
 resumed: "held"

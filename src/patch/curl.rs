@@ -1,6 +1,6 @@
 //! The multi handles of the curl extension, which is not linked and need not be loaded.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::ffi::{CStr, c_int, c_void};
 use std::ptr::{self, NonNull};
@@ -30,6 +30,11 @@ per_thread! {
     static EXECUTING: RefCell<Vec<usize>> = RefCell::new(Vec::new());
 }
 
+per_thread! {
+    /// The request has called `curl_pause()`.
+    static HAS_PAUSED: Cell<bool> = Cell::new(false);
+}
+
 pub(super) fn start(module: &Startup) {
     FREE_HOOK.reset(module);
     INSTALLERS.iter().for_each(|(install, _)| install(module));
@@ -38,6 +43,7 @@ pub(super) fn start(module: &Startup) {
 pub(super) fn end_request(_: &RequestEnd) {
     ADOPTED.with(|adopted| adopted.take());
     EXECUTING.with(|executing| executing.take());
+    HAS_PAUSED.with(Cell::take);
 }
 
 fn find(address: usize) -> Option<Rc<Multi>> {
@@ -154,6 +160,9 @@ impl<'a> CurlMulti<'a> {
             FREE_HOOK.install(self.0, free);
             multi
         };
+        if HAS_PAUSED.with(Cell::get) {
+            multi.note_earlier_pause();
+        }
         ADOPTED.with(|adopted| adopted.borrow_mut().insert(self.0.address(), Rc::clone(&multi)));
         INSTALLERS.iter().for_each(|(_, install_late)| install_late());
         Some(multi)
@@ -260,8 +269,9 @@ fn add(replaced: &mut Replaced) {
     argument(replaced.call()).and_then(CurlMulti::state).inspect(|state| state.note_new_work());
 }
 
-/// A `CurlHandle` does not say which multi handle has it.
+/// Tells every multi handle, since a `CurlHandle` does not say which one has it.
 fn pause(_: &mut Replaced) {
+    HAS_PAUSED.with(|has_paused| has_paused.set(true));
     ADOPTED.with(|adopted| adopted.borrow().values().for_each(|multi| multi.note_new_work()));
 }
 

@@ -19,7 +19,7 @@ pub struct Announcements {
 }
 
 impl Announcements {
-    /// In the order of their descriptors.
+    /// The sockets, in the order of their descriptors.
     pub fn sockets(&self) -> Vec<Socket> {
         self.sockets.borrow().values().copied().collect()
     }

@@ -56,11 +56,13 @@ pub struct Library {
     pub(super) timeout: unsafe extern "C" fn(*mut c_void, *mut c_long) -> c_int,
     pub(super) setopt: unsafe extern "C" fn(*mut c_void, c_int, ...) -> c_int,
     pub(super) socket_all: unsafe extern "C" fn(*mut c_void, *mut c_int) -> c_int,
-    /// From libcurl 8.8 on.
+    /// `curl_multi_waitfds`, from libcurl 8.8 on.
     pub(super) waitfds: Option<unsafe extern "C" fn(*mut c_void, *mut WaitFd, c_uint, *mut c_uint) -> c_int>,
 }
 
 impl Library {
+    /// The libcurl that `user` calls, or why it cannot be used.
+    ///
     /// # Safety
     /// `user` is the `dlopen` handle of a library that uses libcurl, or null for the program itself.
     pub unsafe fn find(user: *mut c_void) -> Result<Self, &'static str> {

@@ -2,12 +2,12 @@
 //!
 //! Each run of the transfers may close a socket and open another under the same number, which epoll
 //! would not notice. So after a run the reactor gets the sockets as a list for poll(2). Only if they
-//! outlast many waits do they go into the `Mirror`, where they cost a wait nothing.
+//! outlast many waits do they go into the `NestedSet`, where they cost a wait nothing.
 
 mod announcements;
 mod library;
-mod mirror;
 mod multi;
+mod nested_set;
 mod sockets;
 mod spin;
 
@@ -16,8 +16,8 @@ use std::rc::Rc;
 use std::time::Duration;
 
 pub use self::library::Library;
-use self::mirror::Mirror;
 pub use self::multi::Multi;
+use self::nested_set::NestedSet;
 use self::sockets::Socket;
 use super::Watchable;
 use crate::backend::Descriptor;
@@ -27,49 +27,50 @@ use crate::reactor::{Extras, Inspection, Moment, Source, Target};
 
 /// How often the source is readable while the kernel refuses to watch the sockets.
 const RETRY_INTERVAL: Duration = Duration::from_millis(10);
-/// Putting a socket into the mirror costs about as much as listing it in this many waits.
+/// How many waits list the sockets before they are registered, which costs about as much.
 const MOST_LISTINGS: u32 = 16;
-/// The sockets of one transfer, with libcurl's wake-up descriptor, go into the mirror at once.
+/// How many sockets are registered at once: those of one transfer, with libcurl's wake-up descriptor.
 const FEW_SOCKETS: usize = 2;
 
 impl Watchable for Multi {
     type Source = CurlSource;
 
     fn source(self: Rc<Self>) -> Result<(Target, CurlSource)> {
-        let mirror = Mirror::open()?;
-        let target = Target::Foreign(mirror.descriptor());
+        let set = NestedSet::open()?;
+        let target = Target::Foreign(set.descriptor());
         let (version, sockets, reported) = Default::default();
-        let (mirror, serving) = (RefCell::new(mirror), Cell::new(Serving::Listed(0)));
-        Ok((target, CurlSource { multi: self, mirror, version, sockets, serving, reported }))
+        let (set, route) = (RefCell::new(set), Cell::new(Route::Listed(0)));
+        Ok((target, CurlSource { multi: self, set, version, sockets, route, reported }))
     }
 }
 
 /// How the sockets reach the kernel.
 #[derive(Clone, Copy)]
-enum Serving {
+enum Route {
     /// In the reactor's poll(2) call, so many times by now.
     Listed(u32),
-    /// They need not: one is ready, and stays so until the transfers run.
+    /// Not at all: one is ready, and stays so until the transfers run.
     Ready,
-    Mirrored,
-    /// The kernel has refused them, so the transfers are to run at this moment.
+    /// In the nested set.
+    Registered,
+    /// Refused by the kernel, so the transfers are to run at this moment.
     Refused(Moment),
 }
 
 /// One reactor's view of a multi handle.
 pub struct CurlSource {
     multi: Rc<Multi>,
-    mirror: RefCell<Mirror>,
-    /// The version of the multi handle that `sockets` and `serving` are for.
+    set: RefCell<NestedSet>,
+    /// The version of the multi handle that `sockets` and `route` are for.
     version: Cell<Option<u64>>,
     sockets: RefCell<Vec<Socket>>,
-    serving: Cell<Serving>,
+    route: Cell<Route>,
     /// The version at the last report. An edge-triggered watcher hears of a due timeout only once.
     reported: Cell<Option<u64>>,
 }
 
 impl CurlSource {
-    /// The same for all sources of one multi handle.
+    /// The multi handle's address, which all its sources share.
     pub fn multi_address(&self) -> usize {
         Rc::as_ptr(&self.multi).addr()
     }
@@ -80,8 +81,8 @@ impl CurlSource {
         if timeout.is_ok() && self.version.get() == version {
             return timeout;
         }
-        self.mirror.borrow_mut().clear();
-        self.serving.set(Serving::Listed(0));
+        self.set.borrow_mut().clear();
+        self.route.set(Route::Listed(0));
         self.version.set(None);
         // With work to do, they would change again before a wait blocks.
         if timeout? == Some(Duration::ZERO) && is_level {
@@ -92,14 +93,14 @@ impl CurlSource {
         self.multi.timeout()
     }
 
-    fn fill_mirror(&self, is_level: bool) -> Serving {
+    fn register(&self, is_level: bool) -> Route {
         let sockets = self.sockets.borrow();
         if is_level && sockets::ready(&sockets).next().is_some() {
-            return Serving::Ready;
+            return Route::Ready;
         }
-        match self.mirror.borrow_mut().show(&sockets) {
-            Ok(()) => Serving::Mirrored,
-            Err(_) => Serving::Refused(Moment::now().after(RETRY_INTERVAL)),
+        match self.set.borrow_mut().replace(&sockets) {
+            Ok(()) => Route::Registered,
+            Err(_) => Route::Refused(Moment::now().after(RETRY_INTERVAL)),
         }
     }
 }
@@ -114,20 +115,20 @@ impl Source for CurlSource {
             return Inspection { readable: true, ..quiet };
         }
         let is_worth_listing = is_level && self.sockets.borrow().len() > FEW_SOCKETS;
-        self.serving.set(match self.serving.get() {
-            Serving::Listed(count) if is_worth_listing && count < MOST_LISTINGS => Serving::Listed(count + 1),
-            Serving::Listed(_) => self.fill_mirror(is_level),
-            Serving::Ready if !is_level => self.fill_mirror(is_level),
-            serving => serving,
+        self.route.set(match self.route.get() {
+            Route::Listed(count) if is_worth_listing && count < MOST_LISTINGS => Route::Listed(count + 1),
+            Route::Listed(_) => self.register(is_level),
+            Route::Ready if !is_level => self.register(is_level),
+            route => route,
         });
-        let retry = match self.serving.get() {
-            Serving::Listed(_) => {
+        let retry = match self.route.get() {
+            Route::Listed(_) => {
                 extras.extend(self.sockets.borrow().iter().map(|socket| (socket.descriptor, socket.interest)));
                 None
             }
-            Serving::Ready => Some(Duration::ZERO),
-            Serving::Mirrored => None,
-            Serving::Refused(moment) => Some(moment.since(Moment::now())),
+            Route::Ready => Some(Duration::ZERO),
+            Route::Registered => None,
+            Route::Refused(moment) => Some(moment.since(Moment::now())),
         };
         match timeout.into_iter().chain(retry).min() {
             Some(Duration::ZERO) => {
@@ -139,8 +140,8 @@ impl Source for CurlSource {
 
     fn confirm(&self, events: Events) -> Events {
         // A report that a limit holds back is checked again without the list.
-        if matches!(self.serving.get(), Serving::Listed(_)) {
-            self.serving.set(Serving::Ready);
+        if matches!(self.route.get(), Route::Listed(_)) {
+            self.route.set(Route::Ready);
         }
         events
     }
@@ -150,9 +151,9 @@ impl Source for CurlSource {
     }
 
     fn after_fork(&self) -> Result<Option<Descriptor>> {
-        let mut mirror = self.mirror.borrow_mut();
+        let mut set = self.set.borrow_mut();
         self.version.set(None);
-        mirror.renew()?;
-        Ok(Some(mirror.descriptor()))
+        set.renew()?;
+        Ok(Some(set.descriptor()))
     }
 }

@@ -12,8 +12,10 @@ use super::sockets::{self, Socket};
 use super::spin::SpinGuard;
 use crate::reactor::Moment;
 
-/// Passes of `run` before the rest is left to the next.
+/// How many passes `run` makes before it leaves the rest to the next.
 const MOST_PASSES: usize = 4;
+/// How often the transfers run while one may have a socket that libcurl will never announce.
+const UNANNOUNCED_INTERVAL: Duration = Duration::from_millis(10);
 
 /// What `curl_multi_perform` would have answered.
 #[derive(Clone, Copy)]
@@ -24,25 +26,27 @@ pub struct Outcome {
 
 pub struct Multi {
     library: Library,
-    /// `None` once it is closed.
+    /// libcurl's handle. `None` once it is closed.
     raw: Cell<Option<NonNull<c_void>>>,
     changes: Cell<u64>,
     /// The last list of `curl_multi_waitfds`, which is kept for its size.
     listed: RefCell<Vec<WaitFd>>,
     announcements: Announcements,
     /// The announcements are incomplete until the next `run`.
-    is_behind: Cell<bool>,
+    is_incomplete: Cell<bool>,
+    /// They may be incomplete until the present transfers have ended.
+    has_unannounced: Cell<bool>,
     is_running: Cell<bool>,
     spin_guard: RefCell<SpinGuard>,
     last_progress: Cell<u64>,
-    /// Until then, a due timeout does not count.
+    /// When a due timeout counts again.
     paused_until: Cell<Option<Moment>>,
     /// When it has work whatever libcurl's timeout says.
     retry_at: Cell<Option<Moment>>,
 }
 
 impl Multi {
-    /// `None` inside one of its callbacks, where libcurl takes no option.
+    /// Starts to follow a multi handle. `None` inside one of its callbacks, where libcurl takes no option.
     ///
     /// # Safety
     /// `raw` is a multi handle of that library, which lives until `close`. The result outlives it.
@@ -53,7 +57,8 @@ impl Multi {
             changes: Cell::new(0),
             listed: RefCell::default(),
             announcements: Announcements::default(),
-            is_behind: Cell::new(has_transfers && library.waitfds.is_none()),
+            is_incomplete: Cell::new(has_transfers && library.waitfds.is_none()),
+            has_unannounced: Cell::new(false),
             is_running: Cell::new(false),
             spin_guard: RefCell::default(),
             last_progress: Cell::new(0),
@@ -76,7 +81,7 @@ impl Multi {
         self.library
     }
 
-    /// `None` once it is closed.
+    /// libcurl's handle. `None` once it is closed.
     pub fn raw(&self) -> Option<NonNull<c_void>> {
         self.raw.get()
     }
@@ -86,29 +91,34 @@ impl Multi {
         self.note_change();
     }
 
-    /// Call when the sockets may have changed.
+    /// Notes that the sockets may have changed.
     pub fn note_change(&self) {
         self.changes.set(self.changes.get() + 1);
     }
 
-    /// Call when a transfer is added or resumed, which libcurl tells only by a due timeout.
+    /// Notes that a transfer may have been resumed before `adopt`. An old libcurl then takes its socket for announced.
+    pub fn note_earlier_pause(&self) {
+        self.has_unannounced.set(self.is_incomplete.get());
+    }
+
+    /// Notes that a transfer is added or resumed, which libcurl tells only by a due timeout.
     pub fn note_new_work(&self) {
         if self.paused_until.take().is_some() {
-            self.spin_guard.borrow_mut().start_over();
+            self.spin_guard.borrow_mut().reset();
         }
     }
 
-    /// Call after transfers have been removed.
+    /// Notes that transfers have been removed.
     pub fn note_removal(&self, any_left: bool) {
         let is_any_missing =
             self.library.withdraws_late() && !self.is_running.get() && self.announcements.take_any_withdrawn();
-        self.is_behind.set((self.is_behind.get() || is_any_missing) && any_left);
-        self.spin_guard.borrow_mut().start_over();
+        self.is_incomplete.set((self.is_incomplete.get() || is_any_missing) && any_left);
+        self.spin_guard.borrow_mut().reset();
         self.paused_until.set(None);
         self.note_change();
     }
 
-    /// Call before each `curl_multi_perform`, which then does the work that a wake-up stands for.
+    /// Empties the wake-up descriptor before a `curl_multi_perform`, which does the work that a wake-up stands for.
     pub fn drain_wake_ups(&self) {
         let Some(raw) = self.raw.get().filter(|_| self.library.keeps_wake_ups()) else { return };
         // The wake-up descriptor comes first in the list. Asking it alone spares a walk over all transfers.
@@ -128,8 +138,8 @@ impl Multi {
     /// several passes, each only if `may_go_on` allows. `progress` counts the bytes of all transfers.
     pub fn run(&self, mut may_go_on: impl FnMut() -> bool, progress: impl Fn() -> u64) -> Option<Outcome> {
         let mut outcome = None;
-        self.is_behind.set(true);
-        for _ in (0..MOST_PASSES).take_while(|_| self.is_behind.get() && may_go_on()) {
+        self.is_incomplete.set(true);
+        for _ in (0..MOST_PASSES).take_while(|_| self.is_incomplete.get() && may_go_on()) {
             // `may_go_on` or a callback may have closed it.
             let (raw, mut running) = (self.raw.get()?, 0);
             self.announcements.take_any_withdrawn();
@@ -137,26 +147,30 @@ impl Multi {
             // SAFETY: the handle is alive.
             let code = unsafe { (self.library.socket_all)(raw.as_ptr(), &mut running) };
             self.is_running.set(false);
-            self.is_behind.set(self.announcements.take_any_withdrawn() && code == library::OK && running > 0);
+            self.is_incomplete.set(self.announcements.take_any_withdrawn() && code == library::OK && running > 0);
             outcome = Some(Outcome { code, running });
         }
         self.note_run(outcome.map_or(0, |outcome| outcome.running.into()), progress);
         outcome
     }
 
-    /// Call after each `curl_multi_perform`, with the number of unfinished transfers. `progress` is as for `run`.
+    /// Notes a `curl_multi_perform`, with the number of unfinished transfers. `progress` is as for `run`.
     pub fn note_run(&self, running: i64, progress: impl Fn() -> u64) {
         self.note_change();
         self.paused_until.set(None);
         self.retry_at.set(None);
         let mut guard = self.spin_guard.borrow_mut();
-        if guard.wants_look(running) {
+        if guard.needs_check(running) {
             if self.library.wakes_early() {
                 self.yield_if_stalled(progress());
             }
-            guard.look(&self.announcements.sockets(), self.timeout().unwrap_or(None), progress);
+            guard.check(&self.announcements.sockets(), self.timeout().unwrap_or(None), progress);
             self.paused_until.set(guard.timeout_pause().map(|pause| Moment::now().after(pause)));
             self.retry_at.set(guard.write_pause().map(|pause| Moment::now().after(pause)));
+        }
+        self.has_unannounced.set(self.has_unannounced.get() && running > 0);
+        if self.has_unannounced.get() {
+            self.retry_at.set(Some(Moment::now().after(UNANNOUNCED_INTERVAL)));
         }
     }
 
@@ -167,7 +181,7 @@ impl Multi {
         }
     }
 
-    /// Goes up whenever the sockets may have changed. A number may have been closed and reused.
+    /// A count that goes up whenever the sockets may have changed. A number may have been closed and reused.
     pub(super) fn version(&self) -> u64 {
         self.changes.get() + self.announcements.count()
     }
@@ -180,14 +194,14 @@ impl Multi {
         if self.is_running.get() || unsafe { (self.library.timeout)(raw.as_ptr(), &mut milliseconds) } != library::OK {
             return Err(());
         }
-        if milliseconds == 0 || self.is_behind.get() {
+        if milliseconds == 0 || self.is_incomplete.get() {
             return Ok(Some(self.paused_until.get().map_or(Duration::ZERO, |moment| moment.since(Moment::now()))));
         }
         let retry = self.retry_at.get().map(|moment| moment.since(Moment::now()));
         Ok(milliseconds.try_into().ok().map(Duration::from_millis).into_iter().chain(retry).min())
     }
 
-    /// Ask for the timeout afterwards: with c-ares, this is what sets the timer for a lost packet.
+    /// The sockets to wait for. Ask for the timeout afterwards: with c-ares, this sets the timer for a lost packet.
     pub(super) fn sockets(&self) -> Vec<Socket> {
         let (Some(waitfds), Some(raw)) = (self.library.waitfds, self.raw.get()) else {
             let guard = self.spin_guard.borrow();

@@ -8,12 +8,12 @@ use crate::event::Events;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Socket {
     pub descriptor: Descriptor,
-    /// Never empty.
+    /// What libcurl waits for. Never empty.
     pub interest: Events,
 }
 
 impl Socket {
-    /// `None` if nothing is asked of it.
+    /// A socket with this interest. `None` if nothing is asked of it.
     pub fn new(descriptor: Descriptor, reads: bool, writes: bool) -> Option<Self> {
         let mut interest = Events::empty();
         interest.set(Events::READ, reads);
@@ -22,7 +22,7 @@ impl Socket {
     }
 }
 
-/// Those that are ready now, each with its events. None if the kernel does not say.
+/// The sockets that are ready now, each with its events. None if the kernel does not say.
 pub fn ready(sockets: &[Socket]) -> impl Iterator<Item = (Socket, Events)> {
     let (mut probe, mut ready) = (Probe::default(), Vec::new());
     for (slot, socket) in (0..).zip(sockets) {

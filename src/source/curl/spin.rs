@@ -10,19 +10,19 @@ use super::sockets::{self, Socket};
 use crate::backend::Descriptor;
 use crate::event::Events;
 
-/// Looking takes a system call, so while all is well it is done once in this many runs.
-const RUNS_BETWEEN_LOOKS: u32 = 8;
-/// One run may be a step that moves no bytes. This many in a row are a spin.
-const FRUITLESS_RUNS: u32 = 3;
+/// How many runs share a check while all is well. Each check takes a system call.
+const RUNS_BETWEEN_CHECKS: u32 = 8;
+/// How many runs in a row that move no bytes are a spin. One may be a step of a protocol.
+const IDLE_RUNS: u32 = 3;
 /// How long a writable socket is ignored: the first time in a row, the second, and so on.
 const WRITE_PAUSES: [Duration; 4] =
     [Duration::from_millis(10), Duration::from_millis(40), Duration::from_millis(160), Duration::from_millis(640)];
-/// A futile timeout is put off for a millisecond, and then for twice as long up to so many times. It may hide a real one.
+/// How often the pause of a futile timeout doubles, from a millisecond. It may hide a real one.
 const MOST_DOUBLINGS: u32 = 9;
 
 /// What is left to do after a run.
 #[derive(Default, PartialEq)]
-struct Leftovers {
+struct PendingWork {
     readable: Vec<(Descriptor, Unread)>,
     writable: Vec<Descriptor>,
     is_timeout_due: bool,
@@ -30,31 +30,32 @@ struct Leftovers {
     progress: u64,
 }
 
+/// What the last runs of one multi handle have left undone.
 #[derive(Default)]
 pub struct SpinGuard {
     runs: u32,
-    leftovers: Option<Leftovers>,
+    pending: Option<PendingWork>,
     /// How many runs in a row have left them unchanged.
     repeats: u32,
-    /// libcurl's timeout at the last look.
+    /// libcurl's timeout at the last check.
     timeout: Duration,
     /// How many transfers the last run left unfinished.
     running: i64,
 }
 
 impl SpinGuard {
-    /// Call after each run. False if `look` need not be called for it.
-    pub fn wants_look(&mut self, running: i64) -> bool {
+    /// Counts a run, and says whether `check` has to be called for it.
+    pub fn needs_check(&mut self, running: i64) -> bool {
         // A transfer may end without moving a byte.
         if std::mem::replace(&mut self.running, running) != running {
-            self.start_over();
+            self.reset();
         }
-        self.runs = (self.runs + 1) % RUNS_BETWEEN_LOOKS;
-        self.runs == 0 || self.leftovers.is_some()
+        self.runs = (self.runs + 1) % RUNS_BETWEEN_CHECKS;
+        self.runs == 0 || self.pending.is_some()
     }
 
-    /// The sockets are in the order of their descriptors.
-    pub fn look(&mut self, sockets: &[Socket], timeout: Option<Duration>, progress: impl FnOnce() -> u64) {
+    /// Compares what this run and the last have left undone. The sockets are in the order of their descriptors.
+    pub fn check(&mut self, sockets: &[Socket], timeout: Option<Duration>, progress: impl FnOnce() -> u64) {
         let timeout = timeout.unwrap_or(Duration::MAX);
         // A timer that ends a throttling leaves the reading and writing to the next run.
         let has_timer_fired = timeout > std::mem::replace(&mut self.timeout, timeout);
@@ -69,20 +70,20 @@ impl SpinGuard {
             }
         }
         let is_any_left = is_timeout_due || !readable.is_empty() || !writable.is_empty();
-        let leftovers = is_any_left.then(|| Leftovers { readable, writable, is_timeout_due, progress: progress() });
-        self.repeats = if leftovers == self.leftovers && !has_timer_fired { self.repeats.wrapping_add(1) } else { 0 };
-        self.leftovers = leftovers;
+        let pending = is_any_left.then(|| PendingWork { readable, writable, is_timeout_due, progress: progress() });
+        self.repeats = if pending == self.pending && !has_timer_fired { self.repeats.wrapping_add(1) } else { 0 };
+        self.pending = pending;
     }
 
-    /// Call when transfers have gone, which makes the progress so far incomparable.
-    pub fn start_over(&mut self) {
+    /// Forgets the repeats. When transfers have gone, the progress so far is incomparable.
+    pub fn reset(&mut self) {
         self.repeats = 0;
     }
 
-    /// Sockets are ignored only until the next run. That has another cause, such as the end of a
-    /// throttling, and may leave libcurl wanting them again without a word.
-    fn spin(&self) -> Option<&Leftovers> {
-        self.leftovers.as_ref().filter(|_| self.repeats % (FRUITLESS_RUNS + 1) == FRUITLESS_RUNS)
+    /// The work that is ignored, which it is only until the next run. That has another cause, such as the end
+    /// of a throttling, and may leave libcurl wanting them again without a word.
+    fn spin(&self) -> Option<&PendingWork> {
+        self.pending.as_ref().filter(|_| self.repeats % (IDLE_RUNS + 1) == IDLE_RUNS)
     }
 
     /// The socket, less the events that libcurl asks for and does not act on. `None` if none is left.
@@ -97,14 +98,14 @@ impl SpinGuard {
 
     /// When to run all the same, if a writable socket is ignored: libcurl may be writing bytes that it does not count.
     pub fn write_pause(&self) -> Option<Duration> {
-        let spins = (self.repeats / (FRUITLESS_RUNS + 1)) as usize;
+        let spins = (self.repeats / (IDLE_RUNS + 1)) as usize;
         self.spin().filter(|spin| !spin.writable.is_empty()).map(|_| WRITE_PAUSES[spins.min(WRITE_PAUSES.len() - 1)])
     }
 
     /// How long to put off a timeout that is due after every run, to no effect.
     pub fn timeout_pause(&self) -> Option<Duration> {
-        self.leftovers.as_ref().filter(|leftovers| leftovers.is_timeout_due)?;
-        Some(Duration::from_millis(1 << self.repeats.checked_sub(FRUITLESS_RUNS)?.min(MOST_DOUBLINGS)))
+        self.pending.as_ref().filter(|pending| pending.is_timeout_due)?;
+        Some(Duration::from_millis(1 << self.repeats.checked_sub(IDLE_RUNS)?.min(MOST_DOUBLINGS)))
     }
 }
 
@@ -151,8 +152,8 @@ mod tests {
         let (mut guard, sockets) = (SpinGuard::default(), [Socket::new(near.as_raw_fd(), true, false).unwrap()]);
         (0..50).any(|index| {
             let progress = run(index, &near, &far);
-            if guard.wants_look(1) {
-                guard.look(&sockets, None, || progress);
+            if guard.needs_check(1) {
+                guard.check(&sockets, None, || progress);
             }
             guard.filter(sockets[0]).is_none()
         })
@@ -173,8 +174,8 @@ mod tests {
         let (near, _far) = UnixStream::pair().unwrap();
         let (mut guard, socket) = (SpinGuard::default(), Socket::new(near.as_raw_fd(), true, true).unwrap());
         let mut pauses = Vec::new();
-        for _ in 0..5 * (FRUITLESS_RUNS + 1) {
-            guard.look(&[socket], None, || 0);
+        for _ in 0..5 * (IDLE_RUNS + 1) {
+            guard.check(&[socket], None, || 0);
             assert_eq!(guard.filter(socket), Socket::new(socket.descriptor, true, guard.write_pause().is_none()));
             pauses.extend(guard.write_pause().map(|pause| pause.as_millis()));
         }
@@ -185,8 +186,8 @@ mod tests {
     fn timeout_pauses(running: impl Fn(i64) -> i64) -> Vec<u128> {
         let mut guard = SpinGuard::default();
         let pause_after = |run| {
-            if guard.wants_look(running(run)) {
-                guard.look(&[], Some(Duration::ZERO), || 0);
+            if guard.needs_check(running(run)) {
+                guard.check(&[], Some(Duration::ZERO), || 0);
             }
             guard.timeout_pause().map(|pause| pause.as_millis())
         };
@@ -208,10 +209,10 @@ mod tests {
         let (near, mut far) = UnixStream::pair().unwrap();
         far.write_all(b"x").unwrap();
         let socket = Socket::new(near.as_raw_fd(), true, false).unwrap();
-        for runs_before in 1..3 * FRUITLESS_RUNS {
+        for runs_before in 1..3 * IDLE_RUNS {
             let mut guard = SpinGuard::default();
-            (0..runs_before).for_each(|_| guard.look(&[socket], Some(Duration::from_millis(1)), || 0));
-            guard.look(&[socket], None, || 0);
+            (0..runs_before).for_each(|_| guard.check(&[socket], Some(Duration::from_millis(1)), || 0));
+            guard.check(&[socket], None, || 0);
             assert_eq!(guard.filter(socket), Some(socket));
         }
     }

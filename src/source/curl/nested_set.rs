@@ -15,16 +15,16 @@ use crate::event::Events;
 /// The token of every socket: libcurl finds out for itself which are ready.
 const ANY: Token = Token { slot: 0, generation: 0 };
 
-pub struct Mirror {
+pub struct NestedSet {
     outer: Box<dyn Backend>,
     inner: Box<dyn Backend>,
-    is_showing: bool,
+    has_sockets: bool,
 }
 
-impl Mirror {
+impl NestedSet {
     pub fn open() -> Result<Self> {
         let open = || Ok::<_, Error>(Kind::best().open().ok_or(Error::BackendUnavailable(Kind::best()))??);
-        Ok(Self { outer: open()?, inner: open()?, is_showing: false })
+        Ok(Self { outer: open()?, inner: open()?, has_sockets: false })
     }
 
     pub fn descriptor(&self) -> Descriptor {
@@ -33,12 +33,12 @@ impl Mirror {
 
     /// Gives a forked child an empty set of its own, and leaves the parent's alone. The descriptor may change.
     pub fn renew(&mut self) -> io::Result<()> {
-        self.is_showing = false;
+        self.has_sockets = false;
         self.outer.reset()
     }
 
     pub fn clear(&mut self) {
-        if std::mem::take(&mut self.is_showing) {
+        if std::mem::take(&mut self.has_sockets) {
             // It is out of the set even after an error.
             let _ = self.outer.remove(descriptor(&*self.inner));
             // kqueue hands a removal to the kernel with its next wait.
@@ -49,7 +49,7 @@ impl Mirror {
     }
 
     /// Replaces the sockets. After an error it has none.
-    pub fn show(&mut self, sockets: &[Socket]) -> io::Result<()> {
+    pub fn replace(&mut self, sockets: &[Socket]) -> io::Result<()> {
         self.clear();
         if sockets.is_empty() {
             return Ok(());
@@ -59,7 +59,7 @@ impl Mirror {
             self.inner.add_now(socket.descriptor, ANY, socket.interest)?;
         }
         self.outer.add_now(descriptor(&*self.inner), ANY, Events::READ)?;
-        self.is_showing = true;
+        self.has_sockets = true;
         Ok(())
     }
 }
@@ -77,29 +77,29 @@ mod tests {
     use super::*;
     use crate::backend::Probe;
 
-    fn is_readable(mirror: &Mirror) -> bool {
+    fn is_readable(set: &NestedSet) -> bool {
         let (mut probe, mut ready) = (Probe::default(), Vec::new());
-        probe.push(mirror.descriptor(), ANY, Events::READ);
+        probe.push(set.descriptor(), ANY, Events::READ);
         probe.wait(&mut ready, Some(Duration::ZERO)).unwrap();
         !ready.is_empty()
     }
 
-    fn check(mut mirror: Mirror) {
+    fn check(mut set: NestedSet) {
         let (near, mut far) = UnixStream::pair().unwrap();
         let sockets = [Socket::new(near.as_raw_fd(), true, false).unwrap()];
-        mirror.show(&sockets).unwrap();
-        assert!(!is_readable(&mirror));
+        set.replace(&sockets).unwrap();
+        assert!(!is_readable(&set));
         far.write_all(b"x").unwrap();
-        assert!(is_readable(&mirror));
-        mirror.show(&[]).unwrap();
-        assert!(!is_readable(&mirror));
-        mirror.show(&sockets).unwrap();
-        assert!(is_readable(&mirror));
+        assert!(is_readable(&set));
+        set.replace(&[]).unwrap();
+        assert!(!is_readable(&set));
+        set.replace(&sockets).unwrap();
+        assert!(is_readable(&set));
     }
 
     #[test]
-    fn it_is_readable_only_while_it_shows_a_ready_socket() {
-        check(Mirror::open().unwrap());
+    fn it_is_readable_only_while_it_has_a_ready_socket() {
+        check(NestedSet::open().unwrap());
     }
 
     #[test]
@@ -133,6 +133,6 @@ mod tests {
         }
 
         let open = || Box::new(Kqueue::<StandIn>::new().unwrap());
-        check(Mirror { outer: open(), inner: open(), is_showing: false });
+        check(NestedSet { outer: open(), inner: open(), has_sockets: false });
     }
 }
