@@ -7,7 +7,7 @@ function php_output(bool $hasPoll, string ...$arguments): string
 {
     $settings = file_get_contents(php_ini_loaded_file());
     $ini = tmpfile();
-    fwrite($ini, $hasPoll ? $settings : preg_replace('/^extension=.*poll[^\/]*$/m', '', $settings));
+    fwrite($ini, $hasPoll ? $settings : str_replace('extension="' . getenv('POLL_SO') . '"', '', $settings));
     $php = [PHP_BINARY, '-c', stream_get_meta_data($ini)['uri'], '-d', 'display_errors=1', '-d', 'error_reporting=-1'];
     $run = function (string ...$arguments) use ($php) {
         $process = proc_open([...$php, ...$arguments], [['null'], ['pipe', 'w'], ['redirect', 1]], $pipes);

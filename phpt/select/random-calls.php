@@ -3,6 +3,8 @@
 // usage: random-calls.php stream_select|socket_select low|high|mixed CALLS
 // Makes seeded random calls, and prints a line with all that a program can see of each. Needs no extension of ours.
 
+// phpcs:disable PSR1.Classes.ClassDeclaration
+
 const HIGH = 1100;
 
 final class Wrapper

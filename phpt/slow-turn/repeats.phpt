@@ -14,7 +14,7 @@ require __DIR__ . '/helpers.php';
 
 function query(): void
 {
-    usleep(SLOW / 2); // query
+    usleep(SLOW * 3 / 4); // query
 }
 
 function nested(int $depth): void
@@ -29,9 +29,8 @@ function show_totals(string $label): void
     say($label, [substr_count($log, 'has blocked'), array_sum($counts[1]), count($counts[1]) <= 2]);
 }
 
-ini_set('poll.slow_turn_ms', '20');
 $context = context();
-for ($turn = 0; $turn < 9; $turn++) {
+for ($turn = 0; $turn < 8; $turn++) {
     $context->wait(0);
     query();
 }
@@ -48,13 +47,13 @@ show_totals('ten more');
 
 run_code('
     ($context = context())->wait(0);
-    for ($turn = 0; $turn < 3; $turn++, $context->wait(0)) usleep(200_000);
+    for ($turn = 0; $turn < 3; $turn++, $context->wait(0)) usleep(300_000);
     exit;
-', options: ['-d', 'poll.slow_turn_ms=20', '-d', 'error_log=' . ini_get('error_log')]);
+', options: ['-d', 'poll.slow_turn_ms=100', '-d', 'error_log=' . ini_get('error_log')]);
 echo strstr(take_log(), 'had');
 ?>
 --EXPECTF--
 counted while it runs: true
-one caller: [1,8,true]
+one caller: [1,7,true]
 ten more: [7,3,true]
 had 2 more slow turns at Command line code:3, of up to %d ms

@@ -41,6 +41,7 @@ pcntl_sigprocmask(SIG_UNBLOCK, [SIGUSR2]);
 
 run_code('($context = context())->wait(0); set_time_limit(1); while (true);', options: [
     '-d', 'poll.slow_turn_ms=100', '-d', 'error_log=' . ini_get('error_log'), '-d', 'display_errors=1',
+    '-d', 'fatal_error_backtraces=0',
 ]);
 say('an endless loop is logged once', substr_count(take_log(), 'has blocked'));
 ?>

@@ -46,12 +46,14 @@ function misuse(string $function, Closure $rightArguments): void
     see("$function(unknown name)", $call([...$rightArguments(), 'unknown' => 1]));
     foreach (array_keys($rightArguments()) as $place) {
         foreach ([new stdClass(), $closed] as $wrong) {
-            see("$function($place: " . get_debug_type($wrong) . ')', $call(array_replace($rightArguments(), [$place => $wrong])));
+            $arguments = array_replace($rightArguments(), [$place => $wrong]);
+            see("$function($place: " . get_debug_type($wrong) . ')', $call($arguments));
         }
     }
     $names = array_column((new ReflectionFunction($function))->getParameters(), 'name');
     $arguments = $rightArguments();
-    see("$function(by name)", $call(array_reverse(array_combine(array_slice($names, 0, count($arguments)), $arguments))));
+    $named = array_combine(array_slice($names, 0, count($arguments)), $arguments);
+    see("$function(by name)", $call(array_reverse($named)));
 }
 
 /** A listener, and its address. */
@@ -65,7 +67,8 @@ function connection(string $bytes, bool $isPersistent = false): array
 {
     [$listener, $address] = listener();
     $GLOBALS['kept'][] = $listener;
-    $near = stream_socket_client($address, flags: STREAM_CLIENT_CONNECT | ($isPersistent ? STREAM_CLIENT_PERSISTENT : 0));
+    $flags = STREAM_CLIENT_CONNECT | ($isPersistent ? STREAM_CLIENT_PERSISTENT : 0);
+    $near = stream_socket_client($address, flags: $flags);
     fwrite($GLOBALS['kept'][] = $far = stream_socket_accept($listener), $bytes);
     $bytes === '' || stream_socket_recvfrom($near, 1, STREAM_PEEK);
     stream_set_blocking($near, false);
@@ -79,7 +82,11 @@ function call_streams(): void
         $stream = fn (string $bytes = "one\ntwo\nhalf") => connection($bytes, $isPersistent)[0];
         misuse('stream_get_contents', fn () => [$stream(), 5, -1]);
         foreach ([[], [null], [0], [3], ['3'], [99], [-1], [-2], [99, 2], [1 << 25]] as $rest) {
-            see("$kind contents", fn () => [stream_get_contents($it = $stream(), ...$rest), ftell($it), fread($it, 99)]);
+            see("$kind contents", fn () => [
+                stream_get_contents($it = $stream(), ...$rest),
+                ftell($it),
+                fread($it, 99),
+            ]);
         }
         see("$kind, nothing to read", fn () => [stream_get_contents($it = $stream(''), 9), feof($it)]);
         misuse('stream_get_line', fn () => [$stream(), 99, "\n"]);
@@ -103,7 +110,8 @@ function call_streams(): void
         unset($near);
         fwrite($far, 'second');
         $read = [$near = stream_socket_client($address, flags: STREAM_CLIENT_CONNECT | STREAM_CLIENT_PERSISTENT)];
-        return [$seen, stream_select($read, $none, $none, 20), stream_get_contents($near, 99), fclose($near), fread($far, 1)];
+        $count = stream_select($read, $none, $none, 20);
+        return [$seen, $count, stream_get_contents($near, 99), fclose($near), fread($far, 1)];
     });
     $awaited = function () {
         [$listener, $address] = listener();
@@ -111,13 +119,20 @@ function call_streams(): void
         return watched($listener);
     };
     misuse('stream_socket_accept', fn () => [$awaited(), 5.0]);
-    see('accepted', fn () => [stream_socket_accept($it = $awaited(), 5, $peer), strtok($peer, ':'), stream_socket_accept($it, 0)]);
+    see('accepted', fn () => [
+        stream_socket_accept($it = $awaited(), 5, $peer),
+        strtok($peer, ':'),
+        stream_socket_accept($it, 0),
+    ]);
     see('no listener', fn () => [stream_socket_accept(connection('x')[0], 0), stream_socket_accept(tmpfile(), 0)]);
 }
 
 function call_sockets(): void
 {
-    $socket = fn () => socket_create_pair(AF_UNIX, SOCK_STREAM, 0, $pair) ? watched(($GLOBALS['kept'][] = $pair)[0]) : null;
+    $socket = function () {
+        socket_create_pair(AF_UNIX, SOCK_STREAM, 0, $pair);
+        return watched(($GLOBALS['kept'][] = $pair)[0]);
+    };
     $imported = fn (bool $isPersistent) => socket_import_stream(connection('x', $isPersistent)[0]);
     misuse('socket_select', fn () => [null, [$socket()], null, 0, 0]);
     foreach (['socket_close', 'socket_export_stream'] as $function) {
@@ -140,7 +155,12 @@ function call_sockets(): void
     see('listening twice', fn () => [socket_listen($it = $bound()), socket_listen($it, -1)]);
     see('connected', fn () => [socket_listen($it = $socket()), socket_accept($it), socket_last_error($it)]);
     misuse('socket_accept', fn () => [$awaited()]);
-    see('none left', fn () => [socket_accept($it = $awaited()), socket_set_nonblock($it), socket_accept($it), socket_last_error()]);
+    see('none left', fn () => [
+        socket_accept($it = $awaited()),
+        socket_set_nonblock($it),
+        socket_accept($it),
+        socket_last_error(),
+    ]);
 }
 
 function call_pgsql(): void
@@ -190,7 +210,12 @@ function call_curl(): void
         [$multi, $transfer] = $busy();
         add_transfer($multi, 'file:///no/such/file');
         for ($running = 1; $running; $code = curl_multi_exec($multi, $running));
-        $results = [curl_multi_info_read($multi, $left), $left, curl_multi_info_read($multi), curl_multi_info_read($multi)];
+        $results = [
+            curl_multi_info_read($multi, $left),
+            $left,
+            curl_multi_info_read($multi),
+            curl_multi_info_read($multi),
+        ];
         return [$code, curl_multi_errno($multi), $results, md5(curl_multi_getcontent($transfer))];
     });
 }
@@ -198,13 +223,21 @@ function call_curl(): void
 function call_processes(): void
 {
     misuse('proc_open', fn () => [['true'], [], null, null, null, null]);
-    see('output', fn () => [$it = proc_open('echo x; exit 3', [1 => ['pipe', 'w']], $pipes), fgets(watched($pipes[1])), proc_close($it)]);
+    see('output', fn () => [
+        $it = proc_open('echo x; exit 3', [1 => ['pipe', 'w']], $pipes),
+        fgets(watched($pipes[1])),
+        proc_close($it),
+    ]);
     see('signals', fn () => proc_close(proc_open(['grep', '^Sig[BI]', '/proc/self/status'], [2 => ['null']], $pipes)));
     see('wrong descriptor', fn () => proc_open('true', [['unknown']], $pipes));
     see('persistent stream', fn () => proc_close(proc_open(['head', '-n1'], [connection("line\n", true)[0]], $pipes)));
     if (extension_loaded('posix')) {
         misuse('posix_setrlimit', fn () => [POSIX_RLIMIT_CORE, 0, 0]);
-        see('limits', fn () => [posix_setrlimit(-1, 0, 0), posix_setrlimit(POSIX_RLIMIT_NOFILE, 200, 300), posix_getrlimit()]);
+        see('limits', fn () => [
+            posix_setrlimit(-1, 0, 0),
+            posix_setrlimit(POSIX_RLIMIT_NOFILE, 200, 300),
+            posix_getrlimit(),
+        ]);
     }
 }
 

@@ -6,7 +6,8 @@ require __DIR__ . '/../inc/without.php';
 /** The functions that the extension wraps, as its source declares them. */
 function wrapped_functions(): array
 {
-    $source = implode(array_map('file_get_contents', [...glob(__DIR__ . '/../../src/patch/*.rs'), ...glob(__DIR__ . '/../../src/patch/*/*.rs')]));
+    $patch = __DIR__ . '/../../src/patch';
+    $source = implode(array_map('file_get_contents', [...glob("$patch/*.rs"), ...glob("$patch/*/*.rs")]));
     preg_match_all('/\w: c"(\w+)" =>/', $source, $names);
     return $names[1];
 }

@@ -19,7 +19,7 @@ pub(super) fn start(module: &Startup) {
     sockets::start(module);
 }
 
-/// True if PHP's own function can serve the call: it gets no descriptor that is too high for it, or near the soft limit.
+/// True if PHP's own function can serve the call: no descriptor is too high for it, or near the soft limit.
 ///
 /// # Safety
 /// `descriptor` runs no PHP code. It gives `UNKNOWN` for an entry whose number it cannot tell.

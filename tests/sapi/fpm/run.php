@@ -33,6 +33,8 @@ file_put_contents("$scratch/fpm.conf", <<<CONF
     request_terminate_timeout = 60
     CONF);
 $settings = ["extension=$library", 'extension=posix', 'extension=ffi', 'ffi.enable=1', 'html_errors=0'];
+// Each request starts a watchdog, and must end it.
+$settings[] = 'poll.slow_turn_ms=600000';
 $options = array_merge(...array_map(fn ($setting) => ['-d', $setting], $settings));
 $fpm = proc_open([$binary, '-n', '-F', '-R', '-y', "$scratch/fpm.conf", ...$options], [], $pipes);
 register_shutdown_function(function () use ($fpm, $scratch) {

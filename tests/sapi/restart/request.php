@@ -18,3 +18,9 @@ same(['socket', 'stream'], readyData($context), 'ready');
 socket_close($sockets[0]);
 fclose($streams[0]);
 same([false, false], [$socketWatcher->isActive(), $streamWatcher->isActive()], 'active after the close');
+
+ini_set('error_log', stream_get_meta_data($log = tmpfile())['uri']);
+ini_set('poll.slow_turn_ms', '5');
+$context->wait(0);
+for ($end = time() + 20; !fstat($log)['size'] && time() < $end;);
+same(1, substr_count(stream_get_contents($log), 'has blocked its loop'), 'entries for a slow turn');
