@@ -2,7 +2,7 @@
 
 // Usage: soak.php [SECONDS]
 // Keeps the echo server and a server on each of the three loops busy with clients that come and go. Fails unless
-// every byte is accounted for, and their memory and descriptors stay flat.
+// every byte is accounted for, and their resident memory and descriptors stay flat.
 
 use Poll\Tests\Soak\Client;
 use Poll\Tests\Soak\Server;
@@ -20,8 +20,9 @@ const SERVERS = __DIR__ . '/Soak/servers';
 $servers = [
     new Server('echo', '', [EXAMPLES . '/echo-server.php', '127.0.0.1:0']),
     new Server('react', 'PollLoop', [EXAMPLES . '/http-service/server.php', '--listen=127.0.0.1:0'], isHttp: true),
-    // Its fibers' stacks wander over PHP's heap, whose pages stay resident once they are touched.
-    new Server('revolt', 'PollDriver', [SERVERS . '/revolt.php'], tellsHeap: true),
+    $revolt = new Server('revolt', 'PollDriver', [SERVERS . '/revolt.php'], tellsHeap: true),
+    // The control. Fibers touch ever more of PHP's pages on any driver, and those stay resident.
+    $stock = new Server('revolt-stock', 'StreamSelectDriver', [SERVERS . '/revolt.php', 'stock'], tellsHeap: true),
 ];
 if (getenv('POLL_WORKERMAN')) {
     $servers[] = new Server('workerman', 'PollEvent', [SERVERS . '/workerman.php', getenv('POLL_SCRATCH')]);
@@ -47,6 +48,16 @@ for ($round = 1; $round <= ROUNDS; ++$round) {
         echo "round $round: ", $server->sample(), "\n";
     }
 }
-$flat = array_map(fn ($server) => $server->isFlatAfter(WARM_UP_ROUNDS, MOST_GROWTH_KIB), $servers);
-echo in_array(false, $flat) ? "soak: FAILED, a server has grown\n" : "soak: flat\n";
-exit((int) in_array(false, $flat));
+$grown = [];
+foreach (array_filter($servers, fn ($server) => $server !== $stock) as $server) {
+    $control = $server === $revolt ? max(0, $stock->growthAfter(WARM_UP_ROUNDS)['resident']) : 0;
+    $most = ['resident' => MOST_GROWTH_KIB + $control, 'heap' => MOST_GROWTH_KIB, 'descriptors' => 0];
+    foreach ($server->growthAfter(WARM_UP_ROUNDS) as $measure => $growth) {
+        printf("%s: %s %+d, of at most %d\n", $server->name, $measure, $growth, $most[$measure]);
+        if ($growth > $most[$measure] || ($measure === 'descriptors' && $growth < 0)) {
+            $grown[] = "$server->name ($measure)";
+        }
+    }
+}
+echo $grown ? 'soak: FAILED, not flat: ' . implode(', ', $grown) . "\n" : "soak: flat\n";
+exit((int) (bool) $grown);

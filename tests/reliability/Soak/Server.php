@@ -18,7 +18,7 @@ final class Server
 
     /**
      * @param string $loop what the server must say that it runs on
-     * @param bool $tellsHeap whether it prints its heap in use on SIGUSR1, by which it is then judged
+     * @param bool $tellsHeap whether it prints its heap in use on SIGUSR1, by which it is then judged too
      */
     public function __construct(
         public readonly string $name,
@@ -39,6 +39,10 @@ final class Server
             throw new \RuntimeException("the $name server did not start on $loop: $greeting");
         }
         $this->address = "tcp://$address[0]";
+        // Until it first sleeps, it may have a class's file open.
+        for ($tries = 1000; !str_contains(file_get_contents("/proc/$this->pid/stat"), ') S ') && $tries > 0; --$tries) {
+            usleep(10000);
+        }
         $this->idleDescriptors = $this->descriptors();
     }
 
@@ -53,21 +57,27 @@ final class Server
     /** Call when every client has gone. */
     public function sample(): string
     {
-        for ($patience = 1000; $this->descriptors() > $this->idleDescriptors && $patience > 0; --$patience) {
+        for ($tries = 1000; $this->descriptors() > $this->idleDescriptors && $tries > 0; --$tries) {
             usleep(10000);
         }
         preg_match('/^RssAnon:\s+(\d+)/m', file_get_contents("/proc/$this->pid/status"), $resident);
         $heap = $this->tellsHeap ? $this->heapInUse() : null;
-        $this->samples[] = [, $descriptors] = [$heap ?? (int) $resident[1], $this->descriptors()];
+        $descriptors = $this->descriptors();
+        $this->samples[] = ['resident' => (int) $resident[1], 'heap' => $heap, 'descriptors' => $descriptors];
         return "$this->name: $resident[1] KiB of anonymous memory, " . ($heap ? "$heap KiB of heap in use, " : '')
             . "$descriptors descriptors, after "
             . "$this->connections connections, $this->replies replies, $this->bytes bytes";
     }
 
-    public function isFlatAfter(int $rounds, int $toleranceKib): bool
+    /** @return array<string, int> KiB of memory gained since that round, and descriptors gained since the start */
+    public function growthAfter(int $rounds): array
     {
         [$first, $last] = [$this->samples[$rounds - 1], end($this->samples)];
-        return $last[0] <= $first[0] + $toleranceKib && $last[1] === $this->idleDescriptors;
+        return [
+            'resident' => $last['resident'] - $first['resident'],
+            ...($this->tellsHeap ? ['heap' => $last['heap'] - $first['heap']] : []),
+            'descriptors' => $last['descriptors'] - $this->idleDescriptors,
+        ];
     }
 
     private function heapInUse(): int

@@ -1,10 +1,15 @@
 <?php
 
 // An echo server in AMPHP's manner: a fiber for each client, and a new timeout for each wait.
+// With the argument `stock` it runs on Revolt's own driver.
 
 use Revolt\EventLoop;
 
 require 'vendor/autoload.php';
+
+if (($argv[1] ?? '') === 'stock') {
+    EventLoop::setDriver(new EventLoop\Driver\StreamSelectDriver());
+}
 
 $await = function (string $callback): void {
     $suspension = EventLoop::getSuspension();
