@@ -10,8 +10,6 @@ require __DIR__ . '/../../phpt/inc/fixtures.php';
 
 const SIZES = [1000, 10000];
 const MOST_GROWTH = 1.5;
-// PHP maps more memory for each page of a large dump.
-const SPARE_CALLS = 0.25;
 
 /** Has callgrind write down what was counted since the last call, and returns instructions and system calls. */
 function take_counts(): array
@@ -21,6 +19,14 @@ function take_counts(): array
     preg_match('/^summary: (\d+) ?(\d*)/m', file_get_contents($dump, length: 4096), $counts);
     unlink($dump);
     return [(int) $counts[1], (int) $counts[2]];
+}
+
+/** Dumps an object, and drops the text as it comes. Once a string is past 2 MB, PHP maps memory for each page of it. */
+function dump(object $object): void
+{
+    ob_start(fn () => '', 4096);
+    var_dump($object);
+    ob_end_clean();
 }
 
 /** Runs a case in a child, so that none inherits another's heap. Returns each step's costs for one operation. */
@@ -51,7 +57,7 @@ foreach (preg_grep('~' . ($argv[1] ?? '') . '~', array_keys($cases)) as $name) {
     foreach ($few as $step => [$instructions, $calls]) {
         [$laterInstructions, $laterCalls] = $many[$step];
         printf("%-58s %10d %10d %7.2f %7.2f\n", "$name: $step", $instructions, $laterInstructions, $calls, $laterCalls);
-        if ($laterInstructions > $instructions * MOST_GROWTH || $laterCalls > $calls * MOST_GROWTH + SPARE_CALLS) {
+        if ($laterInstructions > $instructions * MOST_GROWTH || $laterCalls > $calls * MOST_GROWTH) {
             $grown[] = "$name: $step";
         }
     }

@@ -6,8 +6,8 @@ $repeat = fn (int $count, Closure $call) => array_map($call, range(0, $count - 1
 $sockets = fn (int $count) => array_merge(...$repeat($count / 2, fn () => pair()));
 $streamHandles = fn (array $streams) => array_map(fn ($stream) => new StreamPollHandle($stream), $streams);
 
-/** The steps that every kind of handle has. `$make` gives idle handles, and `$stir` makes them ready. */
-$life = fn ($make, $stir, $waitsIdle = true) => function ($size, $step) use ($make, $stir, $waitsIdle, $repeat) {
+/** The steps that every kind of handle has. `$make` gives idle handles, and `$ready` makes them ready. */
+$life = fn ($make, $ready, $waitsIdle = true) => function ($size, $step) use ($make, $ready, $waitsIdle, $repeat) {
     $context = context();
     $handles = $step('make', fn () => $make($size));
     $addAll = fn () => array_map(fn ($handle) => $context->add($handle, POLL_EVENT_READ), $handles);
@@ -19,13 +19,13 @@ $life = fn ($make, $stir, $waitsIdle = true) => function ($size, $step) use ($ma
     $step('add and remove a timer', fn () => $repeat($size, function () use ($context) {
         $context->add(new TimerHandle(9000), POLL_EVENT_READ)->remove();
     }));
-    $step('dump', fn () => strlen(print_r($context, true)));
+    $step('dump', fn () => dump($context));
     reap(in_child(fn () => $step('first wait after a fork', fn () => $context->wait(0)))) === 0 or exit(1);
     $step('modify to one-shots', fn () => array_map(
         fn ($watcher) => $watcher->modifyEvents(POLL_EVENT_READ | POLL_EVENT_ONESHOT),
         $watchers,
     ));
-    $step('make ready', fn () => $stir($handles));
+    $step('make ready', fn () => $ready($handles));
     if ($waitsIdle) {
         $step('drain one at a time', fn () => array_map(fn () => $context->wait(0, 1) or exit(1), $handles));
     }

@@ -35,7 +35,7 @@ foreach ($methods as $class => $names) {
             $step('cancel new timers', fn () => array_map(fn () => $cancelTimer($addTimer(9, $nothing)), $streams));
             $step('fire timers', fn () => [array_map(fn () => $addTimer(0, $nothing), $streams), $turn()]);
             $handles = $step('add handles', fn () => [array_map($watch, $streams), $turn()])[0];
-            $step('dump', fn () => strlen(print_r($loop, true)));
+            $step('dump', fn () => dump($loop));
             $step('remove handles', fn () => [array_map($removeHandle, $handles), $turn()]);
             $step('remove', fn () => [array_map($removeReader, $readers), $turn()]);
         };
