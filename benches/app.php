@@ -1,12 +1,12 @@
 <?php
 
 /**
- * A message server on a framework and a free loopback port. Prints its port as a JSON line, then its CPU time for each
- * line on standard input, and ends with that input.
+ * A server on a framework and a free loopback port. Each process that serves prints its ID and the port as a JSON line.
+ * The server ends with its standard input.
  *
- *   php app.php LOOP react|amp|workerman CONNECTIONS TIMEOUTS LOOPS-FOLDER [CERTIFICATE]
+ *   php app.php LOOP react|amp|workerman LOOPS-FOLDER SETTINGS
  *
- * TIMEOUTS is 1 or 0. LOOPS-FOLDER holds this project's loops. Exit status: 1 bad usage, 3 this loop cannot run here.
+ * LOOPS-FOLDER holds this project's loops. SETTINGS are the arguments of Server's constructor, as a JSON object.
  */
 
 declare(strict_types=1);
@@ -16,14 +16,9 @@ use Poll\Bench\Quit;
 
 require __DIR__ . '/autoload.php';
 
-$argc >= 6 || Quit::fail('usage: app.php LOOP FRAMEWORK CONNECTIONS TIMEOUTS LOOPS-FOLDER [CERTIFICATE]');
-[, $loop, $name, $connections, $timeouts, $loops] = $argv;
-if ($loop === 'stream_select' && $connections > 1000) {
-    Quit::skip('descriptors past FD_SETSIZE');
-}
-$framework = Framework::tryFrom($name) ?? Quit::fail("unknown framework $name");
-$framework->load($loops);
-$class = $framework->loops()[$loop];
-class_exists($class) || Quit::skip("has no $class");
-$backend = $loop === 'poll' && getenv('POLL_BACKEND') ? [PollBackend::from(getenv('POLL_BACKEND'))] : [];
-$framework->server((bool) $timeouts, $argv[6] ?? null)->run(new $class(...$backend));
+$argc === 5 || Quit::fail('usage: app.php LOOP FRAMEWORK LOOPS-FOLDER SETTINGS');
+[, $loop, $name, $loops, $json] = $argv;
+$settings = json_decode($json, true);
+$framework = Framework::from($name);
+$framework->load($loops, $settings['http']);
+$framework->server($settings)->run($framework->loops()[$loop]);

@@ -1,10 +1,10 @@
 <?php
 
-/** The runner. scripts/bench builds what it needs, and starts it with POLL_SO, FLOOR, APP_FLOOR and LOAD set. */
+/** The runner. scripts/bench builds what it needs, and starts it with POLL_SO, POLL_SCRATCH and LOAD set. */
 
 declare(strict_types=1);
 
-use Poll\Bench\Report\Svg;
+use Poll\Bench\Quit;
 use Poll\Bench\Runner\AppRows;
 use Poll\Bench\Runner\Options;
 use Poll\Bench\Runner\Roster;
@@ -14,13 +14,10 @@ use Poll\Bench\Runner\Scoreboard;
 require __DIR__ . '/autoload.php';
 
 $options = new Options(array_slice($argv, 1));
-$roster = Roster::fromEnvironment($options->jit);
-foreach ($options->only as $contenders) {
-    $roster = $roster->only($contenders);
-}
-$board = new Scoreboard($roster);
-$apps = new AppRows($roster, $board, $options);
-$rows = new Rows($roster, $board, $options, $apps);
+$contenders = Roster::contenders($options);
+$board = new Scoreboard($contenders);
+$apps = new AppRows($contenders, $board, $options);
+$rows = new Rows($contenders, $board, $options, $apps);
 
 $names = $rows->wanted();
 $runs = array_map($rows->find(...), $names);
@@ -43,5 +40,5 @@ printf(
     time() - $began,
 );
 if ($options->appsChart !== null) {
-    Svg::save($options->appsChart, $apps->chart());
+    file_put_contents($options->appsChart, $apps->chart()) || Quit::fail("cannot write $options->appsChart");
 }

@@ -1,7 +1,7 @@
 //! A load in bursts: some connections all ask, and all their replies are awaited before the next ones ask.
 //!
 //! A message comes back to its sender. Its first byte can ask for more: `j` joins the room, `b` goes to the whole room
-//! instead, and `q` ends the connection after the reply.
+//! instead, and `q` ends the connection after the reply. Over HTTP a message is a GET, whose path comes back as the body.
 
 use std::io;
 use std::ops::RangeInclusive;
@@ -11,6 +11,8 @@ use crate::line::Line;
 /// A message has room for its kind and serial number, and every framework takes it in one read.
 pub const LENGTHS: RangeInclusive<usize> = 5..=8192;
 const OPENING_AT_ONCE: usize = 100;
+/// How many different paths are asked for. Few enough that a server's cache of parsed requests holds them.
+const PATHS: usize = 101;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pattern {
@@ -20,6 +22,8 @@ pub enum Pattern {
     Room,
     /// `active` new connections each send a message, and are closed by the server.
     Brief,
+    /// `active` new connections each send a message, and stay open.
+    Lasting,
 }
 
 pub struct Plan {
@@ -29,21 +33,31 @@ pub struct Plan {
     pub active: usize,
     pub bytes: usize,
     pub tls: bool,
+    pub http: bool,
 }
 
 /// Makes each message from a serial number, so that a late reply or one on the wrong connection shows.
 struct Messages {
+    http: bool,
     message: Vec<u8>,
     buffer: Vec<u8>,
 }
 
 impl Messages {
     fn say(&mut self, line: &mut Line, kind: u8, serial: usize) -> io::Result<()> {
+        if self.http {
+            let (path, connection) = (serial % PATHS, if kind == b'q' { "close" } else { "keep-alive" });
+            let request = format!("GET /{path} HTTP/1.1\r\nHost: localhost\r\nConnection: {connection}\r\n\r\n");
+            return line.say(request.as_bytes());
+        }
         self.compose(kind, serial);
         line.say(&self.message)
     }
 
     fn hear(&mut self, line: &mut Line, kind: u8, serial: usize) -> io::Result<()> {
+        if self.http {
+            return line.hear_response(format!("/{}", serial % PATHS).as_bytes(), &mut self.buffer);
+        }
         self.compose(kind, serial);
         line.hear(&self.message, &mut self.buffer)
     }
@@ -65,7 +79,7 @@ pub struct Bursts {
 impl Bursts {
     /// Opens the standing connections, with one exchange on each.
     pub fn open(plan: Plan) -> io::Result<Self> {
-        let messages = Messages { message: vec![b'.'; plan.bytes], buffer: vec![0; plan.bytes] };
+        let messages = Messages { http: plan.http, message: vec![b'.'; plan.bytes], buffer: vec![0; *LENGTHS.end()] };
         let mut bursts = Self { plan, lines: Vec::new(), messages, sent: 0 };
         let members = if bursts.plan.pattern == Pattern::Room { bursts.plan.active } else { 0 };
         for (kind, total) in [(b'j', members), (b'e', bursts.plan.connections)] {
@@ -93,6 +107,10 @@ impl Bursts {
                 self.lines[..active].iter_mut().try_for_each(|line| self.messages.hear(line, b'b', first))?;
             }
             Pattern::Brief => self.greet(active, b'q')?.into_iter().try_for_each(|mut line| line.hear_end())?,
+            Pattern::Lasting => {
+                let lines = self.greet(active, b'e')?;
+                self.lines.extend(lines);
+            }
         }
         Ok(active)
     }

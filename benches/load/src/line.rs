@@ -6,7 +6,11 @@ use std::time::{Duration, Instant};
 
 use socket2::SockRef;
 
-use crate::nap::{PATIENCE, nap};
+/// How long a server may stay silent.
+const TIMEOUT: Duration = Duration::from_secs(30);
+/// How long to sleep before asking a socket again. Blocking on it would charge the wake-up to the server, and the number
+/// of wake-ups depends on the order of the replies, which would flatter a loop that answers in reverse.
+const RETRY_DELAY: Duration = Duration::from_micros(50);
 
 trait Stream: Read + Write {}
 
@@ -43,6 +47,24 @@ impl Line {
         Ok(())
     }
 
+    /// Waits for a successful HTTP response with exactly `body`, which is not chunked.
+    pub fn hear_response(&mut self, body: &[u8], buffer: &mut [u8]) -> io::Result<()> {
+        let mut length = 0;
+        let head = loop {
+            if let Some(end) = buffer[..length].windows(4).position(|bytes| bytes == b"\r\n\r\n") {
+                break end + 4;
+            }
+            length += match self.receive(&mut buffer[length..])? {
+                0 => return Err(io::Error::other("the server closed a connection")),
+                count => count,
+            };
+        };
+        match body.strip_prefix(&buffer[head..length]) {
+            Some(rest) if buffer.starts_with(b"HTTP/1.1 200 ") => self.hear(rest, buffer),
+            _ => Err(io::Error::other(format!("a wrong response: {}", buffer[..length].escape_ascii()))),
+        }
+    }
+
     pub fn hear_end(&mut self) -> io::Result<()> {
         match self.receive(&mut [0])? {
             0 => Ok(()),
@@ -63,10 +85,10 @@ impl Line {
         let mut since = None;
         loop {
             match self.0.read(buffer) {
-                Err(error) if error.kind() == ErrorKind::WouldBlock => nap(),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => std::thread::sleep(RETRY_DELAY),
                 result => return result,
             }
-            if since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
+            if since.get_or_insert_with(Instant::now).elapsed() > TIMEOUT {
                 return Err(io::Error::other("the server left a connection waiting"));
             }
         }
@@ -83,7 +105,7 @@ fn secure(socket: TcpStream) -> io::Result<Line> {
         context.set_options(SslOptions::IGNORE_UNEXPECTED_EOF);
         context.build()
     });
-    socket.set_read_timeout(Some(PATIENCE))?;
+    socket.set_read_timeout(Some(TIMEOUT))?;
     let stream = Ssl::new(&CONTEXT)?.connect(socket).map_err(io::Error::other)?;
     stream.get_ref().set_nonblocking(true)?;
     Ok(Line(Box::new(stream)))

@@ -4,9 +4,7 @@ declare(strict_types=1);
 
 namespace Poll\Bench\App;
 
-use Poll\Bench\Quit;
-
-/** A framework that the message server is written for: where its code is, and which loops it runs on. */
+/** A framework that a server is written for: where its code is, and which loops it runs on. */
 enum Framework: string
 {
     case React = 'react';
@@ -49,52 +47,55 @@ enum Framework: string
         };
     }
 
-    public function server(bool $timeouts, ?string $certificate): Server
+    /** @param array<string, mixed> $settings the arguments of Server's constructor */
+    public function server(array $settings): Server
     {
         return match ($this) {
-            self::React => new ReactServer($timeouts, $certificate),
-            self::Amp => new AmpServer($timeouts, $certificate),
-            self::Workerman => new WorkermanServer($timeouts, $certificate),
+            self::React => new ReactServer(...$settings),
+            self::Amp => new AmpServer(...$settings),
+            self::Workerman => new WorkermanServer(...$settings),
         };
     }
 
     /** What the environment lacks for it, if anything. */
-    public function lack(): ?string
+    public function lack(bool $http): ?string
     {
         if (!is_file(self::autoloader())) {
             return 'POLL_LIBRARIES does not name the unpacked ReactPHP and Revolt';
         }
-        $absent = array_filter($this->checkouts(), static fn (string $name): bool => !is_dir(self::source($name)));
+        $absent = array_filter($this->checkouts($http), static fn (string $name): bool => !is_dir(self::folder($name)));
 
-        return $absent ? 'FRAMEWORKS does not name a folder with ' . implode(' and ', $absent) . ' in it' : null;
+        return $absent ? 'FRAMEWORKS does not name a folder that has ' . implode(', ', $absent) : null;
     }
 
     /** @param string $loops the folder of this project's loops */
-    public function load(string $loops): void
+    public function load(string $loops, bool $http): void
     {
-        $this->lack() === null || Quit::fail($this->lack());
         // Debian's ReactPHP is older than PHP 8.2's deprecations.
         error_reporting(E_ALL & ~E_DEPRECATED);
         $loader = require self::autoloader();
         $loader->addPsr4('Poll\\', $loops);
         $loader->addPsr4('Revolt\\', getenv('POLL_LIBRARIES') . '/usr/share/php/Revolt');
-        foreach ($this->checkouts() as $namespace => $name) {
-            $loader->addPsr4($namespace, self::source($name));
-        }
-        if ($this === self::Amp) {
-            foreach (['functions', 'Future/functions', 'Internal/functions'] as $file) {
-                require self::source('amp') . "/$file.php";
+        foreach (array_map(self::folder(...), $this->checkouts($http)) as $folder) {
+            $autoload = json_decode(file_get_contents("$folder/composer.json"), true)['autoload'];
+            foreach ($autoload['psr-4'] as $namespace => $source) {
+                $loader->addPsr4($namespace, "$folder/$source", prepend: true);
+            }
+            foreach ($autoload['files'] ?? [] as $file) {
+                require "$folder/$file";
             }
         }
     }
 
-    /** @return array<string, string> the folders under FRAMEWORKS, by namespace */
-    private function checkouts(): array
+    /** @return list<string> the folders under FRAMEWORKS */
+    private function checkouts(bool $http): array
     {
+        $server = ['http-server', 'http', 'socket', 'sync', 'pipeline', 'uri', 'uri-interfaces', 'http-message', 'log'];
+
         return match ($this) {
             self::React => [],
-            self::Amp => ['Amp\\' => 'amp', 'Amp\\ByteStream\\' => 'byte-stream'],
-            self::Workerman => ['Workerman\\' => 'workerman'],
+            self::Amp => ['amp', 'byte-stream', ...($http ? $server : [])],
+            self::Workerman => ['workerman', 'coroutine'],
         };
     }
 
@@ -103,8 +104,8 @@ enum Framework: string
         return getenv('POLL_LIBRARIES') . '/usr/share/icinga-php/vendor/vendor/autoload.php';
     }
 
-    private static function source(string $checkout): string
+    private static function folder(string $checkout): string
     {
-        return getenv('FRAMEWORKS') . "/$checkout/src";
+        return getenv('FRAMEWORKS') . "/$checkout";
     }
 }

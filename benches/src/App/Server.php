@@ -7,10 +7,10 @@ namespace Poll\Bench\App;
 use Poll\Bench\Usage;
 
 /**
- * A message server, written as a framework's users write it. It knows nothing of the loop that it runs on.
+ * A server, written as a framework's users write it. It knows nothing of the loop that it runs on.
  *
  * A message comes back to its sender. Its first byte can ask for more: j joins the room, b goes to the whole room
- * instead, and q ends the connection after the reply.
+ * instead, and q ends the connection after the reply. Over HTTP, the body of a response is the request's path.
  */
 abstract class Server
 {
@@ -21,37 +21,42 @@ abstract class Server
     protected array $room = [];
 
     /**
+     * @param bool $http whether the framework's HTTP server answers, in place of the message server
      * @param bool $timeouts whether each message sets its connection's idle timeout anew
      * @param ?string $certificate for TLS, a file with the certificate and its key
+     * @param int $workers for Workerman, how many processes serve
+     * @param bool $reusePort for Workerman, whether each of them has a listener of its own
      */
-    final public function __construct(protected readonly bool $timeouts, protected readonly ?string $certificate)
-    {
+    final public function __construct(
+        protected readonly bool $http,
+        protected readonly bool $timeouts,
+        protected readonly ?string $certificate,
+        protected readonly int $workers,
+        protected readonly bool $reusePort,
+    ) {
     }
 
-    /** Calls announce(), and then report() whenever standard input is readable. */
-    abstract public function run(object $loop): void;
-
-    /** @return resource */
-    protected function listen()
-    {
-        $options = ['socket' => self::SOCKET_OPTIONS, 'ssl' => ['local_cert' => $this->certificate]];
-        $listener = stream_socket_server('tcp://127.0.0.1:0', context: stream_context_create($options));
-        stream_set_blocking($listener, false);
-        self::announce(stream_socket_get_name($listener, false));
-
-        return $listener;
-    }
+    /**
+     * Calls announce(), and then mark() whenever standard input is readable.
+     *
+     * @param class-string $loopClass
+     */
+    abstract public function run(string $loopClass): void;
 
     protected static function announce(string $address): void
     {
-        echo json_encode(['port' => parse_url($address, PHP_URL_PORT)]), "\n";
+        echo json_encode(['pid' => getmypid(), 'port' => parse_url($address, PHP_URL_PORT)]) . "\n";
     }
 
-    protected static function report(): void
+    /** Answers a line of input with a getrusage() call, which shows a Counter where to count. False at the end. */
+    protected static function mark(): bool
     {
         if (fgets(STDIN) === false) {
-            exit;
+            return false;
         }
-        echo json_encode(['cpu_ns' => Usage::cpuNs()]), "\n";
+        Usage::cpuNs();
+        echo "{}\n";
+
+        return true;
     }
 }

@@ -15,6 +15,7 @@ final class AppsChart
         'uv' => ['ext-uv', '#bcc5cd'],
         'stream_select' => ['stream_select', '#555'],
     ];
+    private const WIDTH = 740;
     private const LEFT = 100;
     private const TOP = 92;
     private const BAR = 12;
@@ -42,21 +43,29 @@ final class AppsChart
 
     public function svg(): string
     {
-        return Svg::document($this->y(count($this->workloads)), $this->elements());
+        $height = $this->y(count($this->workloads));
+
+        return implode("\n", [
+            '<svg xmlns="http://www.w3.org/2000/svg" font-family="sans-serif" font-size="13"'
+                . sprintf(' viewBox="0 0 %d %d">', self::WIDTH, $height),
+            self::rectangle(0, 0, self::WIDTH, $height, '#fff'),
+            ...$this->elements(),
+            "</svg>\n",
+        ]);
     }
 
     private function elements(): iterable
     {
-        yield Svg::text(16, 25, 'start', "The server's CPU time per message, against the best other loop's"
+        yield self::text(16, 25, 'start', "The server's CPU time per message, against the best other loop's"
             . ' (lower is better)');
         foreach ($this->series as $index => $name) {
-            yield Svg::rectangle(16 + 110 * $index, 39, self::BAR, self::BAR, self::SERIES[$name][1]);
-            yield Svg::text(34 + 110 * $index, 50, 'start', self::SERIES[$name][0]);
+            yield self::rectangle(16 + 110 * $index, 39, self::BAR, self::BAR, self::SERIES[$name][1]);
+            yield self::text(34 + 110 * $index, 50, 'start', self::SERIES[$name][0]);
         }
         foreach ($this->workloads as $index => $workload) {
-            yield Svg::text(self::LEFT - 10, ($this->y($index) + $this->y($index + 1)) / 2 - 2, 'end', $workload);
+            yield self::text(self::LEFT - 10, ($this->y($index) + $this->y($index + 1)) / 2 - 2, 'end', $workload);
         }
-        $width = (Svg::WIDTH - self::LEFT) / count($this->ratios);
+        $width = (self::WIDTH - self::LEFT) / count($this->ratios);
         foreach (array_keys($this->ratios) as $index => $framework) {
             yield from $this->panel($framework, self::LEFT + $index * $width, ($width - self::FIGURE) / self::LONGEST);
         }
@@ -65,7 +74,7 @@ final class AppsChart
     /** @param float $unit the length of the best peer's bar */
     private function panel(string $framework, float $x, float $unit): iterable
     {
-        yield Svg::text($x, self::TOP - 10, 'start', $framework, ' font-weight="bold"');
+        yield self::text($x, self::TOP - 10, 'start', $framework, ' font-weight="bold"');
         foreach ($this->workloads as $index => $workload) {
             $y = $this->y($index);
             foreach ($this->series as $name) {
@@ -80,17 +89,27 @@ final class AppsChart
     private static function bar(string $name, float $ratio, float $x, float $y, float $unit): iterable
     {
         $length = min($ratio, self::LONGEST) * $unit;
-        yield Svg::rectangle($x, $y, $length, self::BAR - 1, self::SERIES[$name][1]);
+        yield self::rectangle($x, $y, $length, self::BAR - 1, self::SERIES[$name][1]);
         if ($ratio > self::LONGEST) {
-            yield Svg::rectangle($x + $length - 10, $y, 3, self::BAR - 1, '#fff');
+            yield self::rectangle($x + $length - 10, $y, 3, self::BAR - 1, '#fff');
         }
         $style = $name === 'poll' ? ' font-size="11" font-weight="bold"' : ' font-size="11" fill="#555"';
-        yield Svg::text($x + $length + 4, $y + self::BAR - 2, 'start', sprintf('%.2f', $ratio), $style);
+        yield self::text($x + $length + 4, $y + self::BAR - 2, 'start', sprintf('%.2f', $ratio), $style);
     }
 
     /** The top of a workload's bars. */
     private function y(int $index): int
     {
         return self::TOP + $index * (count($this->series) * self::BAR + self::GAP);
+    }
+
+    private static function rectangle(float $x, float $y, float $width, float $height, string $colour): string
+    {
+        return sprintf('<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="%s"/>', ...func_get_args());
+    }
+
+    private static function text(float $x, float $y, string $anchor, string $text, string $attributes = ''): string
+    {
+        return sprintf('<text x="%.1f" y="%.1f" text-anchor="%s"%s>%s</text>', $x, $y, $anchor, $attributes, $text);
     }
 }

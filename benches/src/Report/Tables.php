@@ -25,7 +25,7 @@ final class Tables
         $text = '';
         foreach ($this->cells as $title => $rows) {
             $columns = array_intersect($this->columns, array_keys(array_merge(...array_values($rows))));
-            $text .= "$title:\n\n" . self::line('', $columns) . '|---' . str_repeat('|--:', count($columns)) . "|\n";
+            $text .= "$title:\n\n" . self::line('Row', $columns) . '|---' . str_repeat('|--:', count($columns)) . "|\n";
             foreach ($rows as $label => $row) {
                 $text .= self::line($label, array_map(static fn (string $key): string => $row[$key] ?? '-', $columns));
             }

@@ -21,13 +21,13 @@ final class Counter
     /** @return ?array<string, float> per operation, by name; null if the process skipped its job */
     public function systemCalls(): ?array
     {
-        [$ops, $log] = $this->record(static fn (string $file): array => ['strace', '-o', $file]);
+        [$ops, $log] = $this->record(static fn (string $file): array => ['strace', '-f', '-o', $file]);
         if ($ops === null) {
             return null;
         }
-        $parts = preg_split('/^getrusage\(.*/m', $log);
+        $parts = preg_split('/^\d+ +getrusage\(.*/m', $log);
         count($parts) === 3 || Quit::fail("$this->label: strace did not see two getrusage() calls");
-        preg_match_all('/^\w+(?=\()/m', $parts[1], $names);
+        preg_match_all('/^\d+ +\K\w+(?=\()/m', $parts[1], $names);
 
         return array_map(static fn (int $calls): float => $calls / $ops, array_count_values($names[0]));
     }
@@ -37,19 +37,22 @@ final class Counter
     {
         [$ops, $log] = $this->record(static fn (string $file): array => [
             ...['valgrind', '--quiet', '--tool=callgrind', '--dump-before=getrusage', '--combine-dumps=yes'],
-            "--callgrind-out-file=$file",
+            "--callgrind-out-file=$file.%p",
         ]);
         preg_match_all('/^totals: (\d+)/m', $log, $totals);
-        count($totals[1]) === 3 || Quit::fail("$this->label: callgrind did not see two getrusage() calls");
+        count($totals[1]) >= 2 || Quit::fail("$this->label: callgrind did not see two getrusage() calls");
 
         return $totals[1][1] / $ops;
     }
 
-    /** @return array{?int, string} the operations and the tool's log */
+    /** @return array{?int, string} the operations, and the tool's log of the process that called getrusage() */
     private function record(Closure $toolForFile): array
     {
-        $file = tmpfile();
+        $file = tempnam(getenv('POLL_SCRATCH'), 'log');
+        $ops = ($this->run)($toolForFile($file));
+        $logs = preg_grep('/getrusage\(|Trigger: --dump-before/', array_map('file_get_contents', glob("$file*")));
+        array_map('unlink', glob("$file*"));
 
-        return [($this->run)($toolForFile(stream_get_meta_data($file)['uri'])), stream_get_contents($file)];
+        return [$ops, (string) reset($logs)];
     }
 }

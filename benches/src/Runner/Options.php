@@ -15,11 +15,13 @@ final class Options
     public bool $tls = false;
     public int $connections = 2000;
     public int $bytes = 64;
-    public ?string $scalingChart = null;
     public ?string $appsChart = null;
 
-    /** @var list<list<string>> the contenders of each --only */
-    public array $only = [];
+    /** @var ?list<string> contenders */
+    public ?array $only = null;
+
+    /** @var list<string> each an ini setting, as NAME=VALUE */
+    public array $settings = [];
 
     /** @var list<string> rows and groups */
     public array $names = [];
@@ -33,13 +35,13 @@ final class Options
                 '--seconds' => $this->seconds = is_numeric($value)
                     ? (float) $value
                     : Quit::fail('--seconds= takes a number'),
-                '--only' => $this->only[] = explode(',', $value),
+                '--only' => $this->only = explode(',', $value),
+                '--set' => $this->settings[] = $value,
                 '--counts' => $this->counting = true,
                 '--jit' => $this->jit = true,
                 '--tls' => $this->tls = true,
                 '--connections' => $this->connections = self::within($option, $value, 1, AppRow::MOST_CONNECTIONS),
                 '--bytes' => $this->bytes = self::within($option, $value, 5, 8192),
-                '--chart' => $this->scalingChart = self::file($option, $value),
                 '--apps-chart' => $this->appsChart = self::file($option, $value),
                 default => $this->names[] = $argument,
             };

@@ -10,8 +10,8 @@ interface Player
     /** Waits for the set-up. False if the contender cannot run the workload. */
     public function ready(): bool;
 
-    /** @return array<string, float> the figures of one turn */
-    public function turn(): array;
+    /** The figure of one turn. Lower is better. */
+    public function turn(): float;
 
     /** Makes the last checks. */
     public function finish(): void;

@@ -6,7 +6,7 @@ namespace Poll\Bench\Runner;
 
 use Poll\Bench\Quit;
 
-/** A child that answers in JSON lines. It is killed when this object goes. */
+/** A child that answers in JSON lines. It is ended when this object goes. */
 final class Process
 {
     /** @var resource */
@@ -21,7 +21,8 @@ final class Process
 
     public function __destruct()
     {
-        proc_terminate($this->process, 9);
+        // Not SIGKILL, so that a master stops its workers.
+        proc_terminate($this->process);
         proc_close($this->process);
     }
 
@@ -30,7 +31,7 @@ final class Process
     {
         $answer = $this->read();
         if (isset($answer['skip'])) {
-            fwrite(STDERR, "skipped $this->label: {$answer['skip']}\n");
+            fwrite(STDERR, "SKIPPED $this->label: {$answer['skip']}\n");
 
             return null;
         }

@@ -7,16 +7,13 @@ namespace Poll\Bench\Runner;
 use Io\Poll\Context;
 use Poll\Bench\Quit;
 
-/** The contenders that the environment names. */
+/** The contenders that the environment and the options name. */
 final class Roster
 {
-    private const PEERS = [
-        'ev' => 'EV_SO',
-        'event' => 'EVENT_SO',
-        'event-cl' => 'EVENT_SO',
-        'uv' => 'UV_SO',
-        'swoole' => 'SWOOLE_SO',
-    ];
+    private const PEERS = ['ev' => 'EV_SO', 'event' => 'EVENT_SO', 'uv' => 'UV_SO'];
+
+    /** What the frameworks, the peers and the curl row need of PHP's own extensions. */
+    private const BUNDLED = ['ctype', 'curl', 'pcntl', 'posix', 'sockets'];
 
     private const JIT = [
         '-dopcache.enable_cli=1',
@@ -25,69 +22,41 @@ final class Roster
         '-dopcache.jit_buffer_size=64M',
     ];
 
-    /** @param array<string, Contender> $contenders */
-    private function __construct(public readonly array $contenders)
+    /** @return array<string, Contender> by name */
+    public static function contenders(Options $options): array
     {
-    }
-
-    public static function fromEnvironment(bool $jit): self
-    {
-        // The runner loads no extension, so this class can only be PHP's own.
-        $native = class_exists(Context::class);
-        $all = ['poll' => new Contender(self::php('POLL_SO'), 'poll')];
+        // Assertions are off, as in production: AMPHP and Revolt assert on every read.
+        $php = [
+            '-dzend.assertions=-1',
+            ...self::loading('extension', ...self::BUNDLED),
+            ...($options->jit ? [...self::loading('zend_extension', 'opcache'), ...self::JIT] : []),
+        ];
+        $with = static fn (string $variable): array => [...$php, '-dextension="' . self::file($variable) . '"'];
+        $all = ['poll' => new Contender('poll', $with('POLL_SO'))];
         if (getenv('BASELINE_SO')) {
-            $all['baseline'] = new Contender(self::php('BASELINE_SO'), 'poll');
+            $all['baseline'] = new Contender('poll', $with('BASELINE_SO'));
         }
-        if ($native) {
-            $all['native'] = new Contender(self::php(), 'io-poll', isPeer: true);
-        } else {
-            $all['poll-io'] = new Contender(self::php('POLL_SO'), 'io-poll');
-        }
-        $all['stream_select'] = new Contender(self::php(), 'stream_select', isPeer: true);
+        // The runner loads no extension, so this class can only be PHP's own.
+        $all += class_exists(Context::class)
+            ? ['native' => new Contender('io-poll', $php, isPeer: true)]
+            : ['poll-io' => new Contender('io-poll', $with('POLL_SO'))];
+        $all['stream_select'] = new Contender('stream_select', $php, isPeer: true);
         foreach (array_filter(self::PEERS, 'getenv') as $name => $variable) {
-            $all[$name] = new Contender(self::php($variable), $name, isPeer: true);
+            $all[$name] = new Contender($name, $with($variable), isPeer: true);
         }
-        if ($jit) {
-            $options = [...self::loading('zend_extension', 'opcache'), ...self::JIT];
-            $all = array_map(static fn (Contender $contender): Contender => $contender->with(...$options), $all);
+        if (getenv('EVENT_SO')) {
+            $all['reuse'] = new Contender('event', $with('EVENT_SO'));
         }
-        if (getenv('PHP86')) {
-            $all['php8.6'] = new Contender([self::file('PHP86'), '-n', ...($jit ? self::JIT : [])], 'io-poll');
+        if ($unknown = array_diff($options->only ?? [], array_keys($all))) {
+            Quit::fail('no contender ' . implode(', ', $unknown) . '; at hand are ' . implode(', ', array_keys($all)));
         }
-        foreach (['c-eager' => 'eager', 'c-lazy' => 'lazy'] as $name => $mode) {
-            $all[$name] = new Contender([self::file('FLOOR')], $mode, isPhp: false);
-        }
-
-        return new self($all);
-    }
-
-    /** @param list<string> $names */
-    public function only(array $names): self
-    {
-        $known = array_keys($this->contenders);
-        if ($unknown = array_diff($names, $known)) {
-            Quit::fail('no contender ' . implode(', ', $unknown) . '; at hand are ' . implode(', ', $known));
+        $all = array_intersect_key($all, array_flip($options->only ?? array_keys($all)));
+        foreach ($options->settings as $setting) {
+            self::requireSetting($setting, $with('POLL_SO'));
+            $all[$setting] = new Contender('poll', [...$with('POLL_SO'), "-d$setting"]);
         }
 
-        return new self(array_intersect_key($this->contenders, array_flip($names)));
-    }
-
-    /** @return array<string, Contender> */
-    public function inPhp(): array
-    {
-        return array_filter($this->contenders, static fn (Contender $contender): bool => $contender->isPhp);
-    }
-
-    /** @return array<string, Contender> those that can wait for curl, PHP alone under the name of its function */
-    public function forCurl(): array
-    {
-        $names = ['poll' => 'poll', 'baseline' => 'baseline', 'stream_select' => 'curl_multi_select'];
-        $contenders = [];
-        foreach (array_intersect_key($this->contenders, $names) as $name => $contender) {
-            $contenders[$names[$name]] = $contender->with(...self::loading('extension', 'curl'));
-        }
-
-        return $contenders;
+        return $all;
     }
 
     /** The path in that environment variable. */
@@ -98,19 +67,19 @@ final class Roster
         return is_file($path) ? realpath($path) : Quit::fail("$variable is not a file: '$path'");
     }
 
-    /** @return list<string> the option that loads one of PHP's bundled extensions; none if it is built in or absent */
-    private static function loading(string $directive, string $name): array
+    /** PHP ignores a setting that it does not know, and the column would then measure the default. */
+    private static function requireSetting(string $setting, array $options): void
     {
-        $file = ini_get('extension_dir') . "/$name.so";
-
-        return is_file($file) ? ["-d$directive=$file"] : [];
+        $check = '[$name, $value] = explode("=", $argv[1], 2) + [1 => null]; exit((int) (ini_get($name) !== $value));';
+        $php = proc_open([PHP_BINARY, '-n', ...$options, "-d$setting", '-r', $check, '--', $setting], [], $pipes);
+        proc_close($php) === 0 || Quit::fail("--set= takes NAME=VALUE, and PHP did not accept $setting");
     }
 
-    /** @return list<string> */
-    private static function php(?string $extensionVariable = null): array
+    /** @return list<string> the options that load those of PHP's bundled extensions that are not built in or absent */
+    private static function loading(string $directive, string ...$names): array
     {
-        $extension = $extensionVariable ? ['-d', 'extension=' . self::file($extensionVariable)] : [];
+        $files = array_map(static fn (string $name): string => ini_get('extension_dir') . "/$name.so", $names);
 
-        return [PHP_BINARY, '-n', ...$extension];
+        return array_map(static fn (string $file): string => "-d$directive=\"$file\"", array_filter($files, 'is_file'));
     }
 }

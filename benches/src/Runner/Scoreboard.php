@@ -12,46 +12,37 @@ final class Scoreboard
     public readonly Tables $tables;
 
     /** @var list<string> */
-    private readonly array $names;
-
-    /** @var list<string> */
     private readonly array $peers;
 
-    public function __construct(Roster $roster)
+    /** @param array<string, Contender> $contenders */
+    public function __construct(array $contenders)
     {
-        $contenders = $roster->contenders + $roster->forCurl();
-        $this->names = array_keys($contenders);
         $this->peers = array_keys(array_filter($contenders, static fn (Contender $one): bool => $one->isPeer));
-        $this->tables = new Tables(['poll, ns', ...$this->names, 'rounds']);
+        $this->tables = new Tables(['poll, ns', ...array_keys($contenders), '±']);
     }
 
-    /** @param string $suffix what follows a contender's name in that of its player */
-    public function medians(string $title, string $row, Rounds $rounds, string $figure, string $suffix = ''): void
+    public function medians(string $title, string $row, Rounds $rounds): void
     {
-        foreach ($this->names as $name) {
-            if ($rounds->has($name . $suffix)) {
-                $this->tables->set($title, $row, $name, $rounds->median($name . $suffix, $figure));
-            }
+        foreach ($rounds->players() as $name) {
+            $this->tables->set($title, "`$row`", $name, sprintf('%.2f', $rounds->median($name)));
         }
     }
 
-    /** @return array<string, float> each contender's ratio to the best peer; none if no peer has played */
-    public function ratios(string $title, string $row, Rounds $rounds, string $figure): array
+    /** @return array<string, float> each contender's ratio to the best peer, or without one to the first contender */
+    public function ratios(string $title, string $row, Rounds $rounds): array
     {
-        $best = $rounds->best($this->peers, $figure, highest: $figure === 'throughput');
-        if ($best === null) {
-            return [];
+        $players = $rounds->players();
+        $best = $rounds->best(array_intersect($players, $this->peers)) ?? $players[0] ?? null;
+        $ratios = $spreads = [];
+        foreach ($players as $name) {
+            $ratios[$name] = $rounds->ratio($name, $best);
+            $spreads[] = in_array($name, $this->peers, true) ? 0 : $rounds->spread($name, $best);
+            $this->tables->set($title, "`$row`", $name, $name === $best ? '**1**' : sprintf('%.2f', $ratios[$name]));
         }
-        $ratios = [];
-        foreach (array_filter($this->names, $rounds->has(...)) as $name) {
-            $ratios[$name] = $rounds->ratio($name, $best, $figure);
-            $cell = sprintf('%.2f ±%.2f', $ratios[$name], $rounds->spread($name, $best, $figure));
-            $this->tables->set($title, $row, $name, $name === $best ? '**1**' : $cell);
+        if (isset($ratios['poll'])) {
+            $this->tables->set($title, "`$row`", 'poll, ns', $rounds->median('poll'));
+            $this->tables->set($title, "`$row`", '±', sprintf('%.2f', max($spreads)));
         }
-        if ($figure === 'cpu' && $rounds->has('poll')) {
-            $this->tables->set($title, $row, 'poll, ns', $rounds->median('poll', $figure));
-        }
-        $this->tables->set($title, $row, 'rounds', $rounds->count());
 
         return $ratios;
     }
@@ -62,8 +53,8 @@ final class Scoreboard
         $calls = $counter->systemCalls();
         if ($calls !== null) {
             $cell = sprintf('%.2f (%.2f)', array_sum($calls), $calls['epoll_ctl'] ?? 0);
-            $this->tables->set("System calls per $unit (of which epoll_ctl)", $row, $name, $cell);
-            $this->tables->set("User-space instructions per $unit", $row, $name, $counter->instructions());
+            $this->tables->set("System calls per $unit (of which epoll_ctl)", "`$row`", $name, $cell);
+            $this->tables->set("User-space instructions per $unit", "`$row`", $name, $counter->instructions());
         }
     }
 }

@@ -33,23 +33,16 @@ final class WorkerPlayer implements Player
 
     public function ready(): bool
     {
-        if ($this->worker->greeting() === null) {
-            return false;
-        }
-        // These settle the length of a turn.
-        $this->turn();
-        $this->turn();
-
-        return true;
+        return $this->worker->greeting() !== null;
     }
 
-    public function turn(): array
+    public function turn(): float
     {
         ['ops' => $ops, 'cpu_ns' => $cpu] = $this->worker->ask((string) $this->ops);
         $each = max(1, $cpu) / $ops;
         $this->ops = (int) min(10 * $ops, ceil(self::TURN_NS / $each));
 
-        return ['cpu' => $each];
+        return $each;
     }
 
     /** The worker has checked each turn. */

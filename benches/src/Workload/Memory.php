@@ -12,7 +12,7 @@ use Poll\Bench\Tally;
 /** The workloads that measure bytes, on PHP's heap and resident. */
 final class Memory
 {
-    /** @return array{'PHP heap': float, resident: float} */
+    /** @return array{Heap: float, Resident: float} */
     public static function perWatcher(Loop $loop): array
     {
         $sockets = $loop->sockets();
@@ -32,7 +32,7 @@ final class Memory
         return array_map(static fn (int $bytes): float => round($bytes / SocketWorkloads::MANY), $growth);
     }
 
-    /** @return array{'PHP heap': int, resident: int} */
+    /** @return array{Heap: int, Resident: int} */
     public static function overTimerCycles(Loop $loop): array
     {
         $workload = TimerWorkloads::setUp($loop, 'timer-cancel1000');
@@ -41,7 +41,7 @@ final class Memory
         return self::growth(static fn (): array => $workload->measure(1_000_000));
     }
 
-    /** @return array{'PHP heap': int, resident: int} */
+    /** @return array{Heap: int, Resident: int} */
     private static function growth(Closure $work): array
     {
         self::resident(); // its first call allocates
@@ -49,7 +49,7 @@ final class Memory
         $heap = memory_get_usage();
         $work();
 
-        return ['PHP heap' => memory_get_usage() - $heap, 'resident' => self::resident() - $resident];
+        return ['Heap' => memory_get_usage() - $heap, 'Resident' => self::resident() - $resident];
     }
 
     private static function resident(): int

@@ -23,6 +23,9 @@ final class SocketWorkloads
 
     public static function setUp(Loop $loop, string $name): Workload
     {
+        if (preg_match('/^select(\d+)$/', $name, $match)) {
+            return self::select((int) $match[1]);
+        }
         $sockets = $loop->sockets();
         if (preg_match('/^pingpong(\d+)$/', $name, $match)) {
             return new Workload($sockets->echo(self::bouncing(1, $match[1] + 1)));
@@ -30,14 +33,10 @@ final class SocketWorkloads
 
         return match ($name) {
             'batch' => self::batch($sockets->echo(self::bouncing(self::BUSY, self::MANY))),
-            'four-calls' => self::batch($sockets->inspect(self::bouncing(self::BUSY, self::FEW), 'client')),
             'buffered' => new Workload($sockets->echo(self::bouncing(1, self::FEW + 1, buffered: true))),
-            'buffered-batch' => self::batch($sockets->echo(self::bouncing(self::BUSY, self::FEW, buffered: true))),
             'dispatch' => self::dispatch($sockets),
-            'churn' => new Workload(self::besideIdle($sockets)->churn(self::readable()[0])),
-            'connect' => new Workload(self::besideIdle($sockets)->churn(null)),
-            'toggle' => new Workload(self::besideIdle($sockets)->toggle(self::pair()[0], false)),
-            'toggle2' => new Workload(self::besideIdle($sockets)->toggle(self::pair()[0], true)),
+            'churn' => new Workload($sockets->churn(self::readable()[0])),
+            'toggle' => new Workload($sockets->toggle(self::pair()[0])),
             default => Quit::fail("unknown workload $name"),
         };
     }
@@ -100,12 +99,23 @@ final class SocketWorkloads
             Tally::$events === $ops && Tally::$sum * 2 === $ops * (Sockets::DISPATCHED - 1) ? $ops : null);
     }
 
-    private static function besideIdle(Sockets $sockets): Sockets
+    /** One of the streams is readable, and nothing reads it, so that the call is all that is measured. */
+    private static function select(int $count): Workload
     {
-        if ($count = (int) getenv('IDLE')) {
-            $sockets->idle(array_map(static fn (): mixed => self::pair()[0], range(1, $count)));
+        $streams = [self::readable()[0]];
+        while (count($streams) < $count) {
+            array_push($streams, ...self::pair());
         }
+        $streams = array_slice($streams, 0, $count);
 
-        return $sockets;
+        return new Workload(static function (int $ops) use ($streams): void {
+            $none = null;
+            $n = 0;
+            for ($i = 0; $i < $ops; ++$i) {
+                $read = $streams;
+                $n += \stream_select($read, $none, $none, 0);
+            }
+            Tally::$events += $n;
+        });
     }
 }

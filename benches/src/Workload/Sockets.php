@@ -23,24 +23,15 @@ abstract class Sockets
     /** Watch all $streams; answer each message with itself. */
     abstract public function echo(array $streams): Closure;
 
-    /** As echo(), with $kind as data. Asks of each event: is its datum "client", is it a read, which is its stream? */
-    abstract public function inspect(array $streams, string $kind): Closure;
-
     /** Watch all $streams with their keys as data; one pass is DISPATCHED operations. */
     abstract public function dispatch(array $streams): Closure;
 
-    /** $stream is readable; if null, take a fresh readable pair for each operation. */
+    /** Watch the readable $stream, make one pass, and stop watching it. */
     abstract public function churn(mixed $stream): Closure;
 
-    /** $stream is writable, never readable, and stays watched for reading. */
-    abstract public function toggle(mixed $stream, bool $secondPass): Closure;
+    /** Ask for writing, make one pass, and stop asking. $stream is never readable, and stays watched for that. */
+    abstract public function toggle(mixed $stream): Closure;
 
     /** Store one registered watcher per stream in the preallocated $slots, and make one pass. */
     abstract public function watch(array $streams, array &$slots): void;
-
-    /** Also watch these never-ready $streams during churn() and toggle(). */
-    public function idle(array $streams): void
-    {
-        $this->echo($streams);
-    }
 }

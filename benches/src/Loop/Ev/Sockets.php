@@ -40,25 +40,10 @@ final class Sockets extends Workload\Sockets
             $this->keep[] = $this->loop->io($s, Ev::READ, [$this, 'onMessage'], $s);
         }
 
-        return $this->runFor(...);
-    }
-
-    public function inspect(array $streams, string $kind): Closure
-    {
-        foreach ($streams as $s) {
-            $this->keep[] = $this->loop->io($s, Ev::READ, function ($watcher, $events) use ($s, $kind): void {
-                if ($kind === 'client' && $events & Ev::READ) {
-                    if (\fwrite($s, \fread($s, 8192)) !== self::MESSAGE_LENGTH) {
-                        Quit::fail('short echo');
-                    }
-                    if (++Tally::$events === Tally::$target) {
-                        $this->loop->stop();
-                    }
-                }
-            });
-        }
-
-        return $this->runFor(...);
+        return function (int $ops): void {
+            Tally::$target = Tally::$events + $ops;
+            $this->loop->run();
+        };
     }
 
     public function dispatch(array $streams): Closure
@@ -85,39 +70,27 @@ final class Sockets extends Workload\Sockets
 
         return function (int $ops) use ($stream, $handler): void {
             $loop = $this->loop;
-            $s = $stream;
             for ($i = 0; $i < $ops; ++$i) {
-                if (!$stream) {
-                    [$s, $peer] = \stream_socket_pair(\STREAM_PF_UNIX, \STREAM_SOCK_STREAM, 0);
-                    \fwrite($peer, 'x');
-                }
-                $watcher = $loop->io($s, Ev::READ, $handler);
+                $watcher = $loop->io($stream, Ev::READ, $handler);
                 $loop->run(Ev::RUN_NOWAIT);
                 $watcher = null; // destroying a watcher stops it
-                if (!$stream) {
-                    \fclose($s);
-                    \fclose($peer);
-                }
             }
         };
     }
 
-    public function toggle(mixed $stream, bool $secondPass): Closure
+    public function toggle(mixed $stream): Closure
     {
         // A second watcher, because EvIo::set() costs an epoll_ctl even when the mask ends up unchanged.
         $this->keep[] = $this->loop->io($stream, Ev::READ, static fn (): bool => Quit::fail('readable'));
         $writer = $this->loop->io($stream, Ev::WRITE, [$this, 'onEvent']);
         $writer->stop();
 
-        return function (int $ops) use ($writer, $secondPass): void {
+        return function (int $ops) use ($writer): void {
             $loop = $this->loop;
             for ($i = 0; $i < $ops; ++$i) {
                 $writer->start();
                 $loop->run(Ev::RUN_NOWAIT);
                 $writer->stop();
-                if ($secondPass) {
-                    $loop->run(Ev::RUN_NOWAIT);
-                }
             }
         };
     }
@@ -129,11 +102,5 @@ final class Sockets extends Workload\Sockets
             $slots[$i] = $this->loop->io($s, Ev::READ, $handler, $i);
         }
         $this->loop->run(Ev::RUN_NOWAIT);
-    }
-
-    private function runFor(int $ops): void
-    {
-        Tally::$target = Tally::$events + $ops;
-        $this->loop->run();
     }
 }

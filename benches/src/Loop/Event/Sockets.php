@@ -23,28 +23,22 @@ final class Sockets extends Workload\Sockets
 
     public function echo(array $streams): Closure
     {
-        return $this->serve($streams, null, function ($s, $what, $datum): void {
+        $handler = function ($s, $what, $datum): void {
             if (\fwrite($s, \fread($s, 8192)) !== self::MESSAGE_LENGTH) {
                 Quit::fail('short echo');
             }
             if (++Tally::$events === Tally::$target) {
                 $this->base->stop();
             }
-        });
-    }
+        };
+        foreach ($streams as $s) {
+            $this->keep[] = $this->reader($s, $handler, null);
+        }
 
-    public function inspect(array $streams, string $kind): Closure
-    {
-        return $this->serve($streams, $kind, function ($s, $what, $datum): void {
-            if ($datum === 'client' && $what & Event::READ) {
-                if (\fwrite($s, \fread($s, 8192)) !== self::MESSAGE_LENGTH) {
-                    Quit::fail('short echo');
-                }
-                if (++Tally::$events === Tally::$target) {
-                    $this->base->stop();
-                }
-            }
-        });
+        return function (int $ops): void {
+            Tally::$target = Tally::$events + $ops;
+            $this->base->loop();
+        };
     }
 
     public function dispatch(array $streams): Closure
@@ -71,38 +65,26 @@ final class Sockets extends Workload\Sockets
 
         return function (int $ops) use ($stream, $handler): void {
             $base = $this->base;
-            $s = $stream;
             for ($i = 0; $i < $ops; ++$i) {
-                if (!$stream) {
-                    [$s, $peer] = \stream_socket_pair(\STREAM_PF_UNIX, \STREAM_SOCK_STREAM, 0);
-                    \fwrite($peer, 'x');
-                }
-                $event = new Event($base, $s, Event::READ | Event::PERSIST, $handler);
+                $event = new Event($base, $stream, Event::READ | Event::PERSIST, $handler);
                 $event->add();
                 $base->loop(EventBase::LOOP_ONCE | EventBase::LOOP_NONBLOCK);
                 $event->free();
-                if (!$stream) {
-                    \fclose($s);
-                    \fclose($peer);
-                }
             }
         };
     }
 
-    public function toggle(mixed $stream, bool $secondPass): Closure
+    public function toggle(mixed $stream): Closure
     {
         $this->keep[] = $this->reader($stream, static fn (): bool => Quit::fail('readable'), null);
         $writer = new Event($this->base, $stream, Event::WRITE | Event::PERSIST, self::counter());
 
-        return function (int $ops) use ($writer, $secondPass): void {
+        return function (int $ops) use ($writer): void {
             $base = $this->base;
             for ($i = 0; $i < $ops; ++$i) {
                 $writer->add();
                 $base->loop(EventBase::LOOP_ONCE | EventBase::LOOP_NONBLOCK);
                 $writer->del();
-                if ($secondPass) {
-                    $base->loop(EventBase::LOOP_ONCE | EventBase::LOOP_NONBLOCK);
-                }
             }
         };
     }
@@ -114,18 +96,6 @@ final class Sockets extends Workload\Sockets
             $slots[$i] = $this->reader($s, $handler, $i);
         }
         $this->base->loop(EventBase::LOOP_ONCE | EventBase::LOOP_NONBLOCK);
-    }
-
-    private function serve(array $streams, ?string $datum, Closure $handler): Closure
-    {
-        foreach ($streams as $s) {
-            $this->keep[] = $this->reader($s, $handler, $datum);
-        }
-
-        return function (int $ops): void {
-            Tally::$target = Tally::$events + $ops;
-            $this->base->loop();
-        };
     }
 
     private function reader(mixed $stream, Closure $handler, mixed $datum): Event

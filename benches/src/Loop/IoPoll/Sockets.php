@@ -44,30 +44,6 @@ final class Sockets extends Workload\Sockets
         };
     }
 
-    public function inspect(array $streams, string $kind): Closure
-    {
-        foreach ($streams as $s) {
-            $this->context->add(new StreamPollHandle($s), [Event::Read], $kind);
-        }
-
-        return function (int $ops): void {
-            $context = $this->context;
-            $n = 0;
-            while ($n < $ops) {
-                foreach ($context->wait() as $watcher) {
-                    if ($watcher->getData() === 'client' && $watcher->hasTriggered(Event::Read)) {
-                        $s = $watcher->getHandle()->getStream();
-                        if (\fwrite($s, \fread($s, 8192)) !== self::MESSAGE_LENGTH) {
-                            Quit::fail('short echo');
-                        }
-                        ++$n;
-                    }
-                }
-            }
-            Tally::$events += $n;
-        };
-    }
-
     public function dispatch(array $streams): Closure
     {
         foreach ($streams as $datum => $s) {
@@ -93,31 +69,22 @@ final class Sockets extends Workload\Sockets
         return function (int $ops) use ($stream): void {
             $context = $this->context;
             $n = 0;
-            $s = $stream;
             for ($i = 0; $i < $ops; ++$i) {
-                if (!$stream) {
-                    [$s, $peer] = \stream_socket_pair(\STREAM_PF_UNIX, \STREAM_SOCK_STREAM, 0);
-                    \fwrite($peer, 'x');
-                }
-                $watcher = $context->add(new StreamPollHandle($s), [Event::Read]);
+                $watcher = $context->add(new StreamPollHandle($stream), [Event::Read]);
                 foreach ($context->wait($this->zero) as $ready) {
                     ++$n;
                 }
                 $watcher->remove();
-                if (!$stream) {
-                    \fclose($s);
-                    \fclose($peer);
-                }
             }
             Tally::$events += $n;
         };
     }
 
-    public function toggle(mixed $stream, bool $secondPass): Closure
+    public function toggle(mixed $stream): Closure
     {
         $watcher = $this->context->add(new StreamPollHandle($stream), [Event::Read]);
 
-        return function (int $ops) use ($watcher, $secondPass): void {
+        return function (int $ops) use ($watcher): void {
             $context = $this->context;
             $n = 0;
             for ($i = 0; $i < $ops; ++$i) {
@@ -126,11 +93,6 @@ final class Sockets extends Workload\Sockets
                     ++$n;
                 }
                 $watcher->modifyEvents([Event::Read]);
-                if ($secondPass) {
-                    foreach ($context->wait($this->zero) as $ready) {
-                        ++$n;
-                    }
-                }
             }
             Tally::$events += $n;
         };

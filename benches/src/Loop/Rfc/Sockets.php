@@ -39,30 +39,6 @@ final class Sockets extends Workload\Sockets
         };
     }
 
-    public function inspect(array $streams, string $kind): Closure
-    {
-        foreach ($streams as $s) {
-            $this->context->add(new StreamPollHandle($s), \POLL_EVENT_READ, $kind);
-        }
-
-        return function (int $ops): void {
-            $context = $this->context;
-            $n = 0;
-            while ($n < $ops) {
-                foreach ($context->wait() as $watcher) {
-                    if ($watcher->getData() === 'client' && $watcher->hasTriggered(\POLL_EVENT_READ)) {
-                        $s = $watcher->getHandle()->getStream();
-                        if (\fwrite($s, \fread($s, 8192)) !== self::MESSAGE_LENGTH) {
-                            Quit::fail('short echo');
-                        }
-                        ++$n;
-                    }
-                }
-            }
-            Tally::$events += $n;
-        };
-    }
-
     public function dispatch(array $streams): Closure
     {
         foreach ($streams as $datum => $s) {
@@ -88,31 +64,22 @@ final class Sockets extends Workload\Sockets
         return function (int $ops) use ($stream): void {
             $context = $this->context;
             $n = 0;
-            $s = $stream;
             for ($i = 0; $i < $ops; ++$i) {
-                if (!$stream) {
-                    [$s, $peer] = \stream_socket_pair(\STREAM_PF_UNIX, \STREAM_SOCK_STREAM, 0);
-                    \fwrite($peer, 'x');
-                }
-                $watcher = $context->add(new StreamPollHandle($s), \POLL_EVENT_READ);
+                $watcher = $context->add(new StreamPollHandle($stream), \POLL_EVENT_READ);
                 foreach ($context->wait(0) as $ready) {
                     ++$n;
                 }
                 $watcher->remove();
-                if (!$stream) {
-                    \fclose($s);
-                    \fclose($peer);
-                }
             }
             Tally::$events += $n;
         };
     }
 
-    public function toggle(mixed $stream, bool $secondPass): Closure
+    public function toggle(mixed $stream): Closure
     {
         $watcher = $this->context->add(new StreamPollHandle($stream), \POLL_EVENT_READ);
 
-        return function (int $ops) use ($watcher, $secondPass): void {
+        return function (int $ops) use ($watcher): void {
             $context = $this->context;
             $n = 0;
             for ($i = 0; $i < $ops; ++$i) {
@@ -121,11 +88,6 @@ final class Sockets extends Workload\Sockets
                     ++$n;
                 }
                 $watcher->modifyEvents(\POLL_EVENT_READ);
-                if ($secondPass) {
-                    foreach ($context->wait(0) as $ready) {
-                        ++$n;
-                    }
-                }
             }
             Tally::$events += $n;
         };

@@ -50,10 +50,6 @@ final class Timers implements Workload\Timers
 
     public function restart(array $indexes): Closure
     {
-        // A baseline may be older than restart().
-        if (!\method_exists(TimerHandle::class, 'restart')) {
-            return $this->modify($indexes);
-        }
         $this->handles = $this->handles ?: \array_map(static fn ($watcher) => $watcher->getHandle(), $this->standing);
 
         return function () use ($indexes): void {
@@ -77,15 +73,5 @@ final class Timers implements Workload\Timers
             }
         }
         Tally::$events += $n;
-    }
-
-    private function modify(array $indexes): Closure
-    {
-        return function () use ($indexes): void {
-            $standing = $this->standing;
-            foreach ($indexes as $i) {
-                $standing[$i]->modifyEvents(\POLL_EVENT_READ);
-            }
-        };
     }
 }

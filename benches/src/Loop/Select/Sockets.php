@@ -12,14 +12,6 @@ use ValueError;
 
 final class Sockets extends Workload\Sockets
 {
-    public function idle(array $streams): void
-    {
-        self::requireSelectable($streams);
-        foreach ($streams as $s) {
-            $this->keep[(int) $s] = $s;
-        }
-    }
-
     public function echo(array $streams): Closure
     {
         self::requireSelectable($streams);
@@ -35,30 +27,6 @@ final class Sockets extends Workload\Sockets
                         Quit::fail('short echo');
                     }
                     ++$n;
-                }
-            }
-            Tally::$events += $n;
-        };
-    }
-
-    public function inspect(array $streams, string $kind): Closure
-    {
-        self::requireSelectable($streams);
-        $data = \array_fill(0, \count($streams), $kind);
-
-        return function (int $ops) use ($streams, $data): void {
-            $none = null;
-            $n = 0;
-            while ($n < $ops) {
-                $read = $streams;
-                \stream_select($read, $none, $none, null);
-                foreach ($read as $key => $s) {
-                    if ($data[$key] === 'client') {
-                        if (\fwrite($s, \fread($s, 8192)) !== self::MESSAGE_LENGTH) {
-                            Quit::fail('short echo');
-                        }
-                        ++$n;
-                    }
                 }
             }
             Tally::$events += $n;
@@ -90,35 +58,26 @@ final class Sockets extends Workload\Sockets
     {
         return function (int $ops) use ($stream): void {
             $none = null;
-            $watched = $this->keep;
+            $watched = [];
             $n = 0;
-            $s = $stream;
             for ($i = 0; $i < $ops; ++$i) {
-                if (!$stream) {
-                    [$s, $peer] = \stream_socket_pair(\STREAM_PF_UNIX, \STREAM_SOCK_STREAM, 0);
-                    \fwrite($peer, 'x');
-                }
-                $watched[(int) $s] = $s;
+                $watched[(int) $stream] = $stream;
                 $read = $watched;
                 \stream_select($read, $none, $none, 0);
                 foreach ($read as $ready) {
                     ++$n;
                 }
-                unset($watched[(int) $s]);
-                if (!$stream) {
-                    \fclose($s);
-                    \fclose($peer);
-                }
+                unset($watched[(int) $stream]);
             }
             Tally::$events += $n;
         };
     }
 
-    public function toggle(mixed $stream, bool $secondPass): Closure
+    public function toggle(mixed $stream): Closure
     {
-        return function (int $ops) use ($stream, $secondPass): void {
+        return function (int $ops) use ($stream): void {
             $none = null;
-            $readers = [...$this->keep, $stream];
+            $readers = [$stream];
             $writers = [];
             $n = 0;
             for ($i = 0; $i < $ops; ++$i) {
@@ -130,11 +89,6 @@ final class Sockets extends Workload\Sockets
                     ++$n;
                 }
                 unset($writers[0]);
-                if ($secondPass) {
-                    $read = $readers;
-                    $write = $writers;
-                    $n += \stream_select($read, $write, $none, 0);
-                }
             }
             Tally::$events += $n;
         };

@@ -40,25 +40,10 @@ final class Sockets extends Workload\Sockets
             $this->keep[] = $this->reader($s, [$this, 'onMessage']);
         }
 
-        return $this->runFor(...);
-    }
-
-    public function inspect(array $streams, string $kind): Closure
-    {
-        foreach ($streams as $stream) {
-            $this->keep[] = $this->reader($stream, function ($handle, $status, $events, $s) use ($kind): void {
-                if ($kind === 'client' && $events & UV::READABLE) {
-                    if (\fwrite($s, \fread($s, 8192)) !== self::MESSAGE_LENGTH) {
-                        Quit::fail('short echo');
-                    }
-                    if (++Tally::$events === Tally::$target) {
-                        \uv_stop($this->loop);
-                    }
-                }
-            });
-        }
-
-        return $this->runFor(...);
+        return function (int $ops): void {
+            Tally::$target = Tally::$events + $ops;
+            \uv_run($this->loop);
+        };
     }
 
     public function dispatch(array $streams): Closure
@@ -84,38 +69,26 @@ final class Sockets extends Workload\Sockets
 
         return function (int $ops) use ($stream, $handler): void {
             $loop = $this->loop;
-            $s = $stream;
             for ($i = 0; $i < $ops; ++$i) {
-                if (!$stream) {
-                    [$s, $peer] = \stream_socket_pair(\STREAM_PF_UNIX, \STREAM_SOCK_STREAM, 0);
-                    \fwrite($peer, 'x');
-                }
-                $handle = \uv_poll_init($loop, $s);
+                $handle = \uv_poll_init($loop, $stream);
                 \uv_poll_start($handle, UV::READABLE, $handler);
                 \uv_run($loop, UV::RUN_NOWAIT);
                 \uv_close($handle);
-                if (!$stream) {
-                    \fclose($s);
-                    \fclose($peer);
-                }
             }
         };
     }
 
-    public function toggle(mixed $stream, bool $secondPass): Closure
+    public function toggle(mixed $stream): Closure
     {
         $handler = $this->onEvent(...);
         $handle = $this->reader($stream, $handler);
 
-        return function (int $ops) use ($handle, $handler, $secondPass): void {
+        return function (int $ops) use ($handle, $handler): void {
             $loop = $this->loop;
             for ($i = 0; $i < $ops; ++$i) {
                 \uv_poll_start($handle, UV::READABLE | UV::WRITABLE, $handler);
                 \uv_run($loop, UV::RUN_NOWAIT);
                 \uv_poll_start($handle, UV::READABLE, $handler);
-                if ($secondPass) {
-                    \uv_run($loop, UV::RUN_NOWAIT);
-                }
             }
         };
     }
@@ -135,11 +108,5 @@ final class Sockets extends Workload\Sockets
         \uv_poll_start($handle, UV::READABLE, $handler);
 
         return $handle;
-    }
-
-    private function runFor(int $ops): void
-    {
-        Tally::$target = Tally::$events + $ops;
-        \uv_run($this->loop);
     }
 }
