@@ -51,7 +51,7 @@ final class Application
         $loops = [];
         foreach ($lists as $prefix => $processes) {
             foreach ((array) $processes as $name => $process) {
-                if (\is_array($process) && !empty($process['eventLoop']) && ($process['enable'] ?? true)) {
+                if (\is_array($process) && !empty($process['eventLoop']) && !empty($process['enable'] ?? true)) {
                     $loops[$prefix . $name] = (string) $process['eventLoop'];
                 }
             }

@@ -44,13 +44,14 @@ final class Libraries
     private function describeReact(): void
     {
         if (!\class_exists(Loop::class)) {
-            $tooOld = ['react/event-loop is older than 1.2.', 'Upgrade it.'];
-            $this->judge('ReactPHP', static fn (): string => Factory::create()::class, $tooOld);
+            $this->report->add('ReactPHP', 'a loop of its own');
+            $this->report->fail('react/event-loop is older than 1.2.', 'Upgrade it.');
 
             return;
         }
         $global = Loop::get()::class;
         $this->judge('ReactPHP', static fn (): string => $global, self::EARLIER_FILE);
+        // @mago-expect analysis:deprecated-method
         if (\class_exists(Factory::class) && ($made = Factory::create()::class) !== $global) {
             $this->judge('Factory::create()', static fn (): string => $made, [
                 "ReactPHP's own Factory was loaded before the package could stand in for it.",

@@ -12,7 +12,9 @@ final class Runtime
 {
     public static function isExtensionUsable(): bool
     {
-        \class_exists(Extension::class, false) || require __DIR__ . '/../../src/Internal/Extension.php';
+        if (!\class_exists(Extension::class, false)) {
+            require __DIR__ . '/../../src/Internal/Extension.php';
+        }
 
         return Extension::isSupported();
     }

@@ -7,6 +7,7 @@ namespace Poll\AutoInstall;
 use Poll\React\PollLoop;
 use Poll\Revolt\PollDriver;
 use Poll\Workerman\PollEvent;
+use Poll\Workerman\PollEvent4;
 use React\EventLoop\ExtLibevLoop;
 use React\EventLoop\Factory;
 use React\EventLoop\Loop;
@@ -96,9 +97,27 @@ final class Libraries
     private static function offerToWorkerman(): void
     {
         // Other major versions, and the betas of 5.0, have other EventInterfaces.
-        if (\str_starts_with(Worker::VERSION, '5.') && \version_compare(Worker::VERSION, '5.0.0-rc', '>=')) {
+        if (\str_starts_with(Worker::VERSION, '4.')) {
+            self::offerToWorkerman4();
+        } elseif (\str_starts_with(Worker::VERSION, '5.') && \version_compare(Worker::VERSION, '5.0.0-rc', '>=')) {
             self::offerToWorkerman5();
         }
+    }
+
+    /** Where the program names no loop, version 4 takes the first one in this table whose extension is loaded. */
+    private static function offerToWorkerman4(): void
+    {
+        $worker = new \ReflectionClass(Worker::class);
+        if (!$worker->hasProperty('_availableEventLoops') || !\in_array(\PHP_SAPI, ['cli', 'micro'], true)) {
+            return;
+        }
+        // A preloaded Worker.php has not included this in the request, and its properties need the constants.
+        $constants = \dirname((string) $worker->getFileName()) . '/Lib/Constants.php';
+        if (!\defined('OS_TYPE_LINUX') && \is_file($constants)) {
+            require_once $constants;
+        }
+        $table = $worker->getProperty('_availableEventLoops');
+        $table->setValue(null, ['poll' => PollEvent4::class] + (array) $table->getValue());
     }
 
     private static function offerToWorkerman5(): void

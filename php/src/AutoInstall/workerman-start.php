@@ -13,7 +13,7 @@ use Poll\AutoInstall\Libraries;
 if (!\function_exists('Workerman\debug_backtrace')) {
     /**
      * @internal
-     * @return list<array<string, mixed>> what PHP's own function would have returned to the caller
+     * @return array<mixed> what PHP's own function would have returned to the caller
      */
     function debug_backtrace(int $options = \DEBUG_BACKTRACE_PROVIDE_OBJECT, int $limit = 0): array
     {

@@ -31,7 +31,7 @@ class WorkerLoop extends ListenerLoop
     /** Timers that timers add run in the same turn. Select would let an endless chain of them starve the streams. */
     private const LONGEST_TIMER_CHAIN = 1000;
 
-    /** Workerman 4 has another turn: pcntl's handlers, with a signal's callback or without, the wait, timers, streams. */
+    /** Workerman 4 has another turn: timers, streams, and pcntl's handlers even if no signal has a callback. */
     protected bool $isVersion4 = false;
 
     private bool $stopped = false;
@@ -197,7 +197,6 @@ class WorkerLoop extends ListenerLoop
         while (true) {
             if ($hasPcntl && ($timersFirst || $this->signalCallbacks)) {
                 $core->timeout = self::PCNTL_DELAY;
-                $timersFirst && \pcntl_signal_dispatch();
             } else {
                 // A timeout has its cost, so there is none while no handler of the program's would run.
                 $core->timeout = $mayBeAsync && \pcntl_async_signals() ? self::PCNTL_DELAY : -1;
@@ -211,7 +210,7 @@ class WorkerLoop extends ListenerLoop
             if (!$timersFirst && $due = $core->deadlines->getDue()) {
                 $this->runTimerChain($due);
             }
-            if ($hasPcntl && $this->signalCallbacks) {
+            if ($hasPcntl && ($timersFirst || $this->signalCallbacks)) {
                 \pcntl_signal_dispatch();
             }
             if ($signals->caught) {
