@@ -40,6 +40,7 @@ pub struct Entry {
 
 /// The events that a watch must give. Others may come too.
 #[derive(Clone, Copy)]
+#[cfg_attr(kqueue, allow(dead_code, reason = "kqueue cannot choose among changes"))]
 pub enum Interest {
     /// A directory's move or deletion.
     Directory,
