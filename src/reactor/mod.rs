@@ -36,7 +36,7 @@ pub use self::schedule::Schedule;
 use self::shared::Shared;
 use self::slots::{Polled, Slots, State};
 pub use self::source::{Extras, Inspection, Source, Target};
-pub use self::timer_queue::TimerQueue;
+pub use self::timer_queue::{IdMap, TimerQueue};
 use self::timers::Timers;
 pub use self::wait::Report;
 use crate::backend::{self, Backend, Descriptor, Event, Kind, Probe, Token};

@@ -10,6 +10,8 @@ use super::timers::Timers;
 /// A queue that had more timers than this gives its memory back when the last one goes.
 const KEPT_SLOTS: usize = 1024;
 
+pub type IdMap<T> = HashMap<i64, T, BuildHasherDefault<IdHasher>>;
+
 #[derive(Clone, Copy)]
 struct Entry {
     id: i64,
@@ -20,7 +22,7 @@ struct Entry {
 
 #[derive(Default)]
 pub struct TimerQueue {
-    slots: HashMap<i64, u32, BuildHasherDefault<IdHasher>>,
+    slots: IdMap<u32>,
     entries: Vec<Entry>,
     vacant: Vec<u32>,
     deadlines: Timers,
@@ -28,6 +30,9 @@ pub struct TimerQueue {
     due: Vec<u32>,
     newly_due: Vec<u32>,
     collected_at: Moment,
+    /// Nothing more falls due before this. Cancelling leaves it as it is, which costs one wake-up at most, and so a
+    /// timeout that is cancelled in time is never sorted into the heap.
+    earliest: Option<Moment>,
 }
 
 impl TimerQueue {
@@ -44,6 +49,12 @@ impl TimerQueue {
             })
         });
         self.entries[slot as usize] = entry;
+        self.schedule(slot, deadline);
+    }
+
+    #[inline]
+    fn schedule(&mut self, slot: u32, deadline: Moment) {
+        self.earliest = Some(self.earliest.map_or(deadline, |earliest| earliest.min(deadline)));
         self.deadlines.set(slot, deadline);
     }
 
@@ -61,7 +72,8 @@ impl TimerQueue {
         }
         // A tenth of what is allowed is left for the way from here to the callback.
         let catch_up = (period / 20).max(Duration::from_millis(1)) * 9 / 10;
-        self.deadlines.set(slot, entry.on_schedule.max(before(now.after(period), catch_up)));
+        let deadline = entry.on_schedule.max(before(now.after(period), catch_up));
+        self.schedule(slot, deadline);
         true
     }
 
@@ -93,8 +105,9 @@ impl TimerQueue {
     pub fn collect(&mut self, now: Moment) -> usize {
         self.collected_at = now;
         self.due.retain(|&slot| self.entries[slot as usize].is_due);
-        self.deadlines.take_due(now, &mut self.newly_due);
-        if !self.newly_due.is_empty() {
+        if self.earliest.is_some_and(|earliest| earliest <= now) {
+            self.deadlines.take_due(now, &mut self.newly_due);
+            self.earliest = self.deadlines.next_deadline();
             self.newly_due.iter().for_each(|&slot| self.entries[slot as usize].is_due = true);
             let is_merged = !self.due.is_empty();
             self.due.append(&mut self.newly_due);
@@ -117,7 +130,7 @@ impl TimerQueue {
             return None;
         }
         let now = now();
-        if self.collect(now) > 0 { Some(Duration::ZERO) } else { Some(self.deadlines.next_deadline()?.since(now)) }
+        if self.collect(now) > 0 { Some(Duration::ZERO) } else { Some(self.earliest?.since(now)) }
     }
 }
 
@@ -127,7 +140,7 @@ fn before(moment: Moment, span: Duration) -> Moment {
 
 /// The ids are the program's own counters, so one multiplication spreads them well enough.
 #[derive(Default)]
-struct IdHasher(u64);
+pub struct IdHasher(u64);
 
 impl Hasher for IdHasher {
     fn write(&mut self, bytes: &[u8]) {

@@ -8,7 +8,7 @@ use PollBackend;
 use PollContext;
 use PollException;
 use PollLoopSupport;
-use PollTimerQueue;
+use PollLoopQueue;
 use PollWatcher;
 use StreamPollHandle;
 
@@ -33,12 +33,12 @@ final class Core
     /** @var PollContext<\PollHandle|StreamPollHandle, int> the data is a watch's key, or 0 for the signals */
     public readonly PollContext $context;
 
-    /** The deadlines of $timers. An id that has left that table stays due here until the loop cancels it. */
-    public readonly PollTimerQueue $deadlines;
+    /** The loops wait here. A timer that has left $timers stays due in it until it is cancelled. */
+    public readonly PollLoopQueue $queue;
 
     public readonly Signals $signals;
 
-    /** @var array<int, Watch> by their keys */
+    /** @var array<int, Watch> by key: a stream's resource id, or minus a handle's object id */
     public $watches = [];
 
     /** @var array<int, mixed> what the loop needs to run each timer, by id */
@@ -56,130 +56,162 @@ final class Core
     /** @var int counts the changes to watches. It orders the listeners, and tells that a handler came in between */
     public $serial = 0;
 
-    /** @var array<int, Watch> the streams of user wrappers */
-    private array $wrapped = [];
-
-    /** @var bool true from a wait until its reports are sorted, and so still if that was cut short */
-    private $isSorting = false;
+    /** @var array<int, Watch> the streams of user wrappers. While there are any, followWrappers() precedes each wait */
+    public $wrapped = [];
 
     /** @throws \RuntimeException if the extension is missing or too old */
     public function __construct(?PollBackend $backend)
     {
         $this->context = Extension::createContext($backend);
-        $this->deadlines = new PollTimerQueue();
-        $this->signals = new Signals($this->context);
+        $this->queue = new PollLoopQueue();
+        $this->signals = new Signals($this->context, $this->queue);
         // Later there may be no descriptor left to load it with.
         \class_exists(Watch::class);
     }
 
     /**
-     * Replaces the listener for one event, and returns the old one. With no listener left, the subject is let go.
-     * As in the arrays that stream_select() gets, a new listener goes last, and one that replaces another stays put.
+     * Sets the listener for one event. As in the arrays that stream_select() gets, a new one goes last, and one that
+     * replaces another stays in its place.
      */
-    public function setListener(int $key, mixed $subject, int $event, mixed $listener): mixed
+    public function addListener(int $key, mixed $subject, bool $isWriter, mixed $listener): void
     {
         $serial = ++$this->serial;
-        $known = $this->watches[$key] ?? null;
-        if ($known === null && $listener === null) {
-            return null;
+        if (($watch = $known = $this->watches[$key] ?? null) === null) {
+            $watch = new Watch();
+            $watch->subject = $subject;
+            // Paused, so that a watcher which an interruption leaves behind is not reported.
+            $watch->watcher = \is_resource($subject) && PollLoopSupport::getWrapper($subject) === null
+                ? $this->context->add(new StreamPollHandle($subject), 0, $key)
+                : $this->openOther($key, $watch);
         }
-        $watch = $known ?? $this->open($key, $subject);
-        $reader = $watch->reader;
-        $writer = $watch->writer;
-        if ($event === \POLL_EVENT_READ) {
-            $old = $reader;
-            $reader = $listener;
-            $old === null && $watch->readOrder = \PHP_INT_MIN + $serial;
-        } else {
-            $old = $writer;
+        // The old listener lives to the end of the call, since its destructor may use the loop.
+        if ($isWriter) {
+            ($old = $watch->writer) === null && $this->queue->setPlace(-$key, $serial);
+            $reader = $watch->reader;
             $writer = $listener;
-            $old === null && $watch->writeOrder = $serial;
+            $events = $reader === null ? \POLL_EVENT_WRITE : \POLL_EVENT_READ | \POLL_EVENT_WRITE;
+        } else {
+            ($old = $watch->reader) === null && $key > 0 && $this->queue->setPlace($key, $serial);
+            $reader = $listener;
+            $writer = $watch->writer;
+            $events = $writer === null ? \POLL_EVENT_READ : \POLL_EVENT_READ | \POLL_EVENT_WRITE;
         }
-        $events = ($reader === null ? 0 : \POLL_EVENT_READ) | ($writer === null ? 0 : \POLL_EVENT_WRITE);
-        $watcher = $watch->watcher;
         try {
-            if ($events === 0) {
-                if ($serial === $this->serial) {
-                    $watch->reader = $watch->writer = $watch->watcher = null;
-                    unset($this->watches[$key], $this->wrapped[$key], $this->reported[$key], $this->lost[$key]);
-                    $this->timeout = 0;
-                    $watcher?->remove();
-                    $watch->subject = $watch->inner = null;
-
-                    return $old;
-                }
-            } elseif ($serial === $this->serial) {
+            if ($serial == $this->serial) {
                 $watch->reader = $reader;
                 $watch->writer = $writer;
                 $this->watches[$key] = $watch;
-                $watcher?->modifyEvents($events);
+                $watch->watcher?->modifyEvents($events);
 
-                return $old;
+                return;
             }
         } catch (PollException $refusal) {
-            if ($listener === null || !$watcher?->isActive()) {
-                // Its end is reported in due course.
-                return $old;
+            // The end of an inactive one is reported in due course.
+            if ($old === null && $watch->watcher?->isActive()) {
+                $this->removeListener($key, $isWriter);
+                throw $refusal;
             }
-            $old === null && $this->setListener($key, $subject, $event, null);
-            throw $refusal;
-        }
-        $known ?? $watcher?->remove();
 
-        return $this->setListener($key, $subject, $event, $listener);
+            return;
+        }
+        $known ?? $watch->watcher?->remove();
+        $this->addListener($key, $subject, $isWriter, $listener);
+    }
+
+    /** With no listener left, the stream or handle is let go. False if there was none for this event. */
+    public function removeListener(int $key, bool $isWriter): bool
+    {
+        $serial = ++$this->serial;
+        $watch = $this->watches[$key] ?? null;
+        if (($old = $isWriter ? $watch?->writer : $watch?->reader) === null) {
+            return false;
+        }
+        /** @var Watch $watch */
+        if (($isWriter ? $watch->reader : $watch->writer) === null) {
+            $watcher = $watch->watcher;
+            if ($serial == $this->serial) {
+                $watch->reader = $watch->writer = $watch->watcher = null;
+                unset($this->watches[$key], $this->wrapped[$key], $this->reported[$key], $this->lost[$key]);
+                $this->timeout = 0;
+                $watcher?->remove();
+                $watch->subject = $watch->inner = null;
+                isset($this->watches[$key]) || $this->queue->dismiss($key);
+
+                return true;
+            }
+        } else {
+            $reader = $isWriter ? $watch->reader : null;
+            $writer = $isWriter ? null : $watch->writer;
+            $events = $isWriter ? \POLL_EVENT_READ : \POLL_EVENT_WRITE;
+            try {
+                if ($serial == $this->serial) {
+                    $watch->reader = $reader;
+                    $watch->writer = $writer;
+                    $watch->watcher?->modifyEvents($events);
+
+                    return true;
+                }
+            } catch (PollException) {
+                // The stream is closed.
+                return true;
+            }
+        }
+
+        return $this->removeListener($key, $isWriter);
     }
 
     /** Removes both listeners. */
-    public function drop(Watch $watch): void
+    public function drop(int $key): void
     {
-        $this->setListener($watch->key, null, \POLL_EVENT_READ, null);
-        $this->setListener($watch->key, null, \POLL_EVENT_WRITE, null);
+        $this->removeListener($key, isWriter: false);
+        $this->removeListener($key, isWriter: true);
     }
 
-    /**
-     * Waits once, until $timeout or the next timer. Handles, losses and signals go to their tables.
-     *
-     * @return array<int, Watch> the ready streams in the order of stream_select(), by read order or write order
-     */
-    public function wait(): array
+    /** Moves the queue's notices to the tables. Each wait says 0 again, until settle() finds the tables empty. */
+    public function takeNotices(): void
     {
-        if ($this->isSorting || $this->wrapped) {
-            $this->prepare();
-        }
-        if ($this->reported || $this->lost || $this->signals->caught) {
-            $this->timeout = 0;
-        }
-        $ready = [];
-        $this->isSorting = true;
-        foreach ($this->deadlines->wait($this->context, $this->timeout) as $watcher) {
-            $watch = $this->watches[$key = $watcher->getData()] ?? null;
-            $events = $watcher->getTriggeredEvents();
-            if ($watch === null || $key < 0) {
-                $this->note($key, $watcher);
-            } elseif ($events == \POLL_EVENT_READ) {
-                $ready[$watch->readOrder] = $watch;
-            } elseif ($events == \POLL_EVENT_WRITE) {
-                $ready[$watch->writeOrder] = $watch;
-            } elseif ($watcher->isLost()) {
-                $this->note($key, $watcher);
-            } elseif ($events) {
-                if ($events & ~\POLL_EVENT_WRITE && $watch->reader !== null) {
-                    $ready[$watch->readOrder] = $watch;
-                }
-                // select() keeps a hang-up from the writer. With no reader to hear of it, the loop would spin.
-                $isForWriter = $events & (\POLL_EVENT_WRITE | \POLL_EVENT_ERROR) || $watch->reader === null;
-                if ($isForWriter && $watch->writer !== null) {
-                    $ready[$watch->writeOrder] = $watch;
-                }
+        $this->signals->collect();
+        foreach ($this->queue->getNotices() as $key) {
+            $watch = $this->watches[$key] ?? null;
+            $isLost = $watch?->watcher === null ? $watch?->inner !== false : $watch->watcher->isLost();
+            if ($key < 0 && isset($this->watches[$key]) && $this->watches[$key] === $watch) {
+                $this->reported[$key] = $watch;
+                $this->queue->dismiss($key);
+            } elseif ($isLost && isset($this->watches[$key]) && $this->watches[$key] === $watch) {
+                $this->lost[$key] = $watch;
+                $this->queue->dismiss($key);
+            } elseif ($key !== 0) {
+                $this->queue->dismiss($key);
             }
         }
-        $this->isSorting = false;
-        $this->timeout = 0;
-        if (\count($ready) > 1) {
-            \ksort($ready);
-        }
+    }
 
-        return $ready;
+    /** Lets the next wait block, if nothing is left of the notices. */
+    public function settle(): void
+    {
+        if (\count($this->reported) + \count($this->lost) + \count($this->signals->caught) === 0) {
+            $this->queue->dismiss(0);
+        }
+    }
+
+    /** Asks each user wrapper for its stream anew, as stream_select() does. */
+    public function followWrappers(): void
+    {
+        foreach ($this->wrapped as $key => $watch) {
+            $inner = self::unwrap($watch->subject);
+            $serial = ++$this->serial;
+            if (($this->watches[$key] ?? null) === $watch && $inner !== $watch->inner) {
+                $this->follow($key, $watch, $inner, $serial);
+            }
+        }
+    }
+
+    /** Cancels the deadlines that are left of timers whose callback has thrown, exited or not returned yet. */
+    public function sweepTimers(): void
+    {
+        foreach ($this->queue->getDueTimers() as $id) {
+            isset($this->timers[$id]) || $this->queue->cancelTimer($id);
+        }
     }
 
     /**
@@ -202,75 +234,42 @@ final class Core
         ];
     }
 
-    /** A watch with no listener. Its watcher is paused, so one that an interruption leaves behind is not reported. */
-    private function open(int $key, mixed $subject): Watch
+    /** The paused watcher for anything but an open stream of PHP's own. */
+    private function openOther(int $key, Watch $watch): ?PollWatcher
     {
-        $watch = new Watch();
-        $watch->key = $key;
-        $watch->subject = $subject;
-        if ($key < 0 && \is_object($subject)) {
-            $watch->watcher = $this->context->add($subject, 0, $key);
-        } elseif (PollLoopSupport::getWrapper($subject) === null) {
-            $watch->watcher = $this->connect($watch, $subject);
-        } else {
-            $watch->inner = self::unwrap($subject);
-            $watch->watcher = $watch->inner === false ? null : $this->connect($watch, $watch->inner);
-            $this->wrapped[$key] = $watch;
+        if ($key < 0 && \is_object($watch->subject)) {
+            return $this->context->add($watch->subject, 0, $key);
         }
+        if (PollLoopSupport::getWrapper($watch->subject) === null) {
+            return $this->connect($key, $watch, $watch->subject);
+        }
+        $watcher = $this->connect($key, $watch, $watch->inner = self::unwrap($watch->subject));
+        $this->wrapped[$key] = $watch;
 
-        return $watch;
+        return $watcher;
     }
 
-    /** @param mixed $stream the watch's own, or the one inside its wrapper */
-    private function connect(Watch $watch, mixed $stream): ?PollWatcher
+    /** @param mixed $stream the watch's own, or what its wrapper has led to */
+    private function connect(int $key, Watch $watch, mixed $stream): ?PollWatcher
     {
-        if (\is_resource($stream) || \gettype($stream) !== 'resource (closed)') {
-            return $this->context->add(new StreamPollHandle($watch->subject), 0, $watch->key);
+        if (\gettype($stream) === 'resource (closed)') {
+            $this->queue->addNotice($key);
+        } elseif ($stream !== false || $stream === $watch->subject) {
+            return $this->context->add(new StreamPollHandle($watch->subject), 0, $key);
         }
-        $this->lost[$watch->key] = $watch;
 
         return null;
     }
 
-    /** Takes in a report that is not a stream's readiness. */
-    private function note(int $key, PollWatcher $watcher): void
-    {
-        $watch = $this->watches[$key] ?? null;
-        if ($key === 0) {
-            $this->signals->collect();
-        } elseif ($key < 0 && $watch?->watcher === $watcher) {
-            $this->reported[$key] = $watch;
-        } elseif ($watch?->watcher === $watcher) {
-            $this->lost[$key] = $watch;
-        }
-    }
-
-    /** Finds the last reports of a wait that was cut short, and asks each user wrapper anew, as select does. */
-    private function prepare(): void
-    {
-        foreach ($this->isSorting ? $this->watches : [] as $key => $watch) {
-            if (($watcher = $watch->watcher) && !$watcher->isActive()) {
-                $this->note($key, $watcher);
-            }
-        }
-        foreach ($this->wrapped as $key => $watch) {
-            $inner = self::unwrap($watch->subject);
-            $serial = ++$this->serial;
-            if (($this->watches[$key] ?? null) === $watch && $inner !== $watch->inner) {
-                $this->follow($watch, $inner, $serial);
-            }
-        }
-    }
-
     /** Watches the stream that a wrapper has now. If a handler comes in between, the next turn does it again. */
-    private function follow(Watch $watch, mixed $inner, int $serial): void
+    private function follow(int $key, Watch $watch, mixed $inner, int $serial): void
     {
         $old = $watch->watcher;
         $watch->watcher = null;
         $watch->inner = false;
-        unset($this->lost[$watch->key]);
+        unset($this->lost[$key]);
         $old?->remove();
-        $watcher = $inner === false ? null : $this->connect($watch, $inner);
+        $watcher = $this->connect($key, $watch, $inner);
         $events = ($watch->reader === null ? 0 : \POLL_EVENT_READ) | ($watch->writer === null ? 0 : \POLL_EVENT_WRITE);
         if ($serial === $this->serial) {
             $watch->watcher = $watcher;

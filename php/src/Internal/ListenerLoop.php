@@ -76,63 +76,62 @@ abstract class ListenerLoop
     abstract protected function fail(\Throwable $thrown): void;
 
     /** A stream with listeners was closed, or the system refused it. This is called each turn until it is dropped. */
-    abstract protected function reportLoss(Watch $watch): void;
+    abstract protected function reportLoss(int $key, Watch $watch): void;
 
     /** Waits once, and runs $afterWait, the listeners of streams and then those of handles. */
     final protected function waitAndDispatch(?Closure $afterWait): void
     {
         $core = $this->core;
-        $ready = $core->wait();
-        if ($core->lost) {
-            foreach ($core->lost as $key => $watch) {
-                if (($core->watches[$key] ?? null) === $watch) {
-                    $this->reportLoss($watch);
-                } else {
-                    unset($core->lost[$key]);
-                }
-            }
+        if ($core->wrapped) {
+            $core->followWrappers();
         }
-        $afterWait && $afterWait();
-        foreach ($ready as $order => $watch) {
+        if (!$ready = $core->queue->wait($core->context, $core->timeout)) {
+            $core->timers || $core->sweepTimers();
+        }
+        if ($afterWait) {
+            $afterWait();
+        }
+        foreach ($ready as $key) {
             // As on the stock loops, a listener that has taken the place of a removed one gets its turn.
-            if ($order < 0) {
-                $listener = $watch->reader ?? ($watch = $core->watches[$watch->key] ?? $watch)->reader;
+            if ($key > 0) {
+                if ($listener = ($watch = $core->watches[$key] ?? null)?->reader) {
+                    $stream = $watch->subject;
+                    $listener($stream);
+                }
+            } elseif ($key < 0) {
+                if ($listener = ($watch = $core->watches[-$key] ?? null)?->writer) {
+                    $stream = $watch->subject;
+                    $listener($stream);
+                }
             } else {
-                $listener = $watch->writer ?? ($watch = $core->watches[$watch->key] ?? $watch)->writer;
+                $this->runNotices();
             }
-            if ($listener !== null) {
-                $stream = $watch->subject;
-                $listener($stream);
-            }
-        }
-        if ($core->reported) {
-            $this->runHandles();
         }
     }
 
     /**
      * @param list<int> $due the timers' ids
-     * @param bool $fromBatch as for PollTimerQueue::repeat()
+     * @param bool $fromBatch as for PollLoopQueue::repeatTimer()
      */
     final protected function runTimers(array $due, bool $fromBatch): void
     {
         $core = $this->core;
         foreach ($due as $id) {
             if (!isset($core->timers[$id])) {
-                $core->deadlines->cancel($id);
+                $core->queue->cancelTimer($id);
                 continue;
             }
             // The timer is held, so that no other gets its id meanwhile.
             [$callback, $arguments, $period] = $this->unpackTimer($timer = $core->timers[$id]);
             try {
                 if ($period !== null) {
-                    if ($core->deadlines->repeat($id, $period, $fromBatch) && isset($core->timers[$id])) {
+                    if ($core->queue->repeatTimer($id, $period, $fromBatch) && isset($core->timers[$id])) {
                         $callback(...$arguments);
                     }
-                } elseif ($core->deadlines->isDue($id) && isset($core->timers[$id])) {
+                } elseif ($core->queue->isTimerDue($id) && isset($core->timers[$id])) {
                     unset($core->timers[$id]);
                     $callback(...$arguments);
-                    $core->deadlines->cancel($id);
+                    $core->queue->cancelTimer($id);
                 }
             } catch (\Throwable $thrown) {
                 $this->fail($thrown);
@@ -154,7 +153,7 @@ abstract class ListenerLoop
         }
         $secondsLeft = [];
         foreach ($timers = $this->core->timers as $id => $_) {
-            $secondsLeft[$id] = (float) $this->core->deadlines->getSecondsLeft($id);
+            $secondsLeft[$id] = (float) $this->core->queue->getSecondsLeft($id);
         }
         \asort($secondsLeft);
         foreach ($secondsLeft as $id => $left) {
@@ -171,9 +170,13 @@ abstract class ListenerLoop
         return ['backend' => $this->core->context->getBackend()] + \array_map(Describe::places(...), $groups);
     }
 
-    private function runHandles(): void
+    private function runNotices(): void
     {
         $core = $this->core;
+        $core->takeNotices();
+        foreach ($core->lost as $key => $watch) {
+            isset($core->lost[$key]) && $this->reportLoss($key, $watch);
+        }
         foreach ($core->reported as $key => $watch) {
             /** @var Closure $listener */
             [$listener, $handle] = [$watch->reader, $watch->subject];
@@ -197,5 +200,6 @@ abstract class ListenerLoop
                 $this->fail($thrown);
             }
         }
+        $core->settle();
     }
 }

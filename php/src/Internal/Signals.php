@@ -6,6 +6,7 @@ namespace Poll\Internal;
 
 use PollContext;
 use PollException;
+use PollLoopQueue;
 use SignalHandle;
 use WeakReference;
 
@@ -42,7 +43,7 @@ final class Signals
     /** @var WeakReference<PollContext> weak, so that a loop which the program drops closes its streams at once */
     private readonly WeakReference $context;
 
-    public function __construct(PollContext $context)
+    public function __construct(PollContext $context, private readonly PollLoopQueue $queue)
     {
         $this->context = WeakReference::create($context);
         $this->hasPcntl = PcntlHandlers::isAvailable();
@@ -164,5 +165,6 @@ final class Signals
             // Out of descriptors, in a forked child, whose handle has nothing yet.
         }
         $this->caught = \array_diff($this->caught, [$signal]);
+        $this->caught && $this->queue->addNotice(0);
     }
 }

@@ -13,9 +13,6 @@ use PollWatcher;
  */
 final class Watch
 {
-    /** @var int the stream's resource id, or minus the handle's object id */
-    public $key = 0;
-
     /** @var mixed the stream or handle */
     public $subject;
 
@@ -25,15 +22,9 @@ final class Watch
     /** @var mixed what the loop runs when it is writable, or null */
     public $writer;
 
-    /** @var int the reader's place in a turn. It is negative, so that all readers sort before all writers */
-    public $readOrder = -1;
+    /** @var ?PollWatcher null for a stream that was closed before it came, or a user wrapper that has no stream now */
+    public $watcher;
 
-    /** @var int the writer's place in a turn */
-    public $writeOrder = 0;
-
-    /** Null for a stream that was closed before it came here, or a user wrapper that has no stream at present. */
-    public ?PollWatcher $watcher = null;
-
-    /** What a user wrapper's stream_cast() has last led to. */
-    public mixed $inner = null;
+    /** @var mixed what a user wrapper's stream_cast() has last led to */
+    public $inner;
 }

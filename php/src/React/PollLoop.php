@@ -64,7 +64,7 @@ final class PollLoop extends ListenerLoop implements LoopInterface
     public function addReadStream(mixed $stream, mixed $listener): void
     {
         if (!isset($this->core->watches[$key = (int) $stream]->reader)) {
-            $this->core->setListener($key, $stream, \POLL_EVENT_READ, $listener);
+            $this->core->addListener($key, $stream, false, $listener);
         }
     }
 
@@ -76,8 +76,9 @@ final class PollLoop extends ListenerLoop implements LoopInterface
         if ($watch?->reader !== null && $watch->writer === null) {
             try {
                 $watch->writer = $listener;
-                $watch->writeOrder = ++$core->serial;
+                $serial = ++$core->serial;
                 $watch->watcher?->modifyEvents(\POLL_EVENT_READ | \POLL_EVENT_WRITE);
+                $core->queue->setPlace(-$key, $serial);
 
                 return;
             } catch (PollException) {
@@ -86,13 +87,13 @@ final class PollLoop extends ListenerLoop implements LoopInterface
             }
         }
         if (!isset($core->watches[$key]->writer)) {
-            $core->setListener($key, $stream, \POLL_EVENT_WRITE, $listener);
+            $core->addListener($key, $stream, true, $listener);
         }
     }
 
     public function removeReadStream(mixed $stream): void
     {
-        $this->core->setListener((int) $stream, null, \POLL_EVENT_READ, null);
+        $this->core->removeListener((int) $stream, false);
     }
 
     public function removeWriteStream(mixed $stream): void
@@ -110,7 +111,7 @@ final class PollLoop extends ListenerLoop implements LoopInterface
                 // The stream is closed.
             }
         } elseif ($watch !== null) {
-            $core->setListener($key, null, \POLL_EVENT_WRITE, null);
+            $core->removeListener($key, true);
         }
     }
 
@@ -129,7 +130,7 @@ final class PollLoop extends ListenerLoop implements LoopInterface
         $core = $this->core;
         unset($core->timers[$id = \spl_object_id($timer)]);
         $core->timeout = 0;
-        $core->deadlines->cancel($id);
+        $core->queue->cancelTimer($id);
     }
 
     public function futureTick(mixed $listener): void
@@ -172,13 +173,13 @@ final class PollLoop extends ListenerLoop implements LoopInterface
     public function addHandle(PollHandle|StreamPollHandle $handle, callable $listener): void
     {
         if (!isset($this->core->watches[$key = -\spl_object_id($handle)])) {
-            $this->core->setListener($key, $handle, \POLL_EVENT_READ, $listener(...));
+            $this->core->addListener($key, $handle, false, $listener(...));
         }
     }
 
     public function removeHandle(PollHandle|StreamPollHandle $handle): void
     {
-        $this->core->setListener(-\spl_object_id($handle), null, \POLL_EVENT_READ, null);
+        $this->core->removeListener(-\spl_object_id($handle), false);
     }
 
     /**
@@ -228,7 +229,7 @@ final class PollLoop extends ListenerLoop implements LoopInterface
             if ($this->ticks) {
                 $this->runTicks();
             }
-            if ($due = $core->deadlines->getDue()) {
+            if ($core->timers && $due = $core->queue->getDueTimers()) {
                 $this->runTimers($due, fromBatch: true);
             }
             $core->timeout = -1;
@@ -263,16 +264,16 @@ final class PollLoop extends ListenerLoop implements LoopInterface
         throw $thrown;
     }
 
-    protected function reportLoss(Watch $watch): void
+    protected function reportLoss(int $key, Watch $watch): void
     {
         $error = new \Error(\sprintf(
             'Stream #%d was closed, or the system refused to watch it, while a callback waits on it (%s).'
             . ' Cancel the callbacks of a stream when you close it.',
-            $watch->key,
+            $key,
             Describe::callback($watch->reader ?? $watch->writer),
         ));
         $handler = $this->errorHandler ?? throw $error;
-        $this->core->drop($watch);
+        $this->core->drop($key);
         $handler($error);
     }
 
@@ -281,7 +282,7 @@ final class PollLoop extends ListenerLoop implements LoopInterface
         $core = $this->core;
         $seconds = $seconds > self::NO_TIME ? $seconds : 0.0;
         $core->timers[$id = \spl_object_id($timer)] = $timer;
-        $core->deadlines->start($id, $seconds);
+        $core->queue->startTimer($id, $seconds);
 
         return $timer;
     }

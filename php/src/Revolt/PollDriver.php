@@ -16,6 +16,7 @@ use Poll\Revolt\Internal\Scheduler;
 use Poll\Revolt\Internal\Ticker;
 use PollBackend;
 use PollHandle;
+use PollLoopQueue;
 use Revolt\EventLoop\CallbackType;
 use Revolt\EventLoop\Driver;
 use Revolt\EventLoop\InvalidCallbackError;
@@ -32,6 +33,7 @@ final class PollDriver implements Driver
 {
     private readonly Agenda $agenda;
     private readonly Scheduler $scheduler;
+    private readonly PollLoopQueue $queue;
 
     /** @var ?WeakReference<MainSuspension> */
     private ?WeakReference $main = null;
@@ -43,6 +45,7 @@ final class PollDriver implements Driver
     public function __construct(?PollBackend $backend = null)
     {
         $this->agenda = new Agenda(new Core($backend));
+        $this->queue = $this->agenda->core->queue;
         $this->scheduler = new Scheduler($this->agenda, new Ticker($this->agenda));
         // Later there may be no descriptor left to load it with.
         \class_exists(Callback::class);
@@ -123,12 +126,12 @@ final class PollDriver implements Driver
 
     public function onReadable(mixed $stream, Closure $closure): string
     {
-        return $this->add(Callback::READABLE, $closure, $stream, self::keyOf($stream));
+        return $this->add(Callback::READABLE, $closure, $stream, \is_resource($stream) ? (int) $stream : self::keyOf($stream));
     }
 
     public function onWritable(mixed $stream, Closure $closure): string
     {
-        return $this->add(Callback::WRITABLE, $closure, $stream, self::keyOf($stream));
+        return $this->add(Callback::WRITABLE, $closure, $stream, \is_resource($stream) ? (int) $stream : self::keyOf($stream));
     }
 
     public function onSignal(int $signal, Closure $closure): string
@@ -162,10 +165,10 @@ final class PollDriver implements Driver
         $agenda = $this->agenda;
         $callback = $agenda->callbacks[$callbackId] ?? throw InvalidCallbackError::invalidIdentifier($callbackId);
         // AMPHP disables and enables a reader for every read.
-        if ($callback->enabled === false && $watch = $callback->armed) {
+        if ($callback->enabled === false && $callback->armed) {
             $callback->enabled = true;
-            $watch->readOrder = \PHP_INT_MIN + $callback->order = ++$agenda->core->serial;
             $agenda->holding += $callback->referenced;
+            $this->queue->setPlace($callback->key, $callback->order = ++$agenda->serial);
         } else {
             $agenda->enable($callback);
             // A handle is watched from this call on, so enabling starts a TimerHandle anew.
@@ -179,7 +182,7 @@ final class PollDriver implements Driver
     {
         $agenda = $this->agenda;
         $callback = $agenda->callbacks[$callbackId] ?? null;
-        if ($callback?->armed !== null && $callback->enabled === true) {
+        if ($callback?->armed && $callback->enabled === true) {
             $callback->enabled = false;
             if (($agenda->holding -= $callback->referenced) == 0) {
                 $agenda->noteEmpty();
@@ -213,7 +216,9 @@ final class PollDriver implements Driver
         if ($callback = $agenda->callbacks[$callbackId] ?? null) {
             $agenda->holding -= (int) $callback->enabled & $callback->referenced;
             $callback->referenced = 0;
-            $agenda->holding == 0 && $agenda->noteEmpty();
+            if ($agenda->holding == 0) {
+                $agenda->noteEmpty();
+            }
         }
 
         return $callbackId;
@@ -293,7 +298,7 @@ final class PollDriver implements Driver
     }
 
     /** @param int|string|null $key as Callback has it; null gives a timer its id */
-    private function add(int $kind, Closure $closure, mixed $subject, int|string|null $key): string
+    private function add(int $kind, Closure $closure, mixed $subject, mixed $key): string
     {
         $number = ++$this->lastId;
         $callback = new Callback();
@@ -311,7 +316,7 @@ final class PollDriver implements Driver
     /** What is no stream is refused at the next tick, as on the stock driver. */
     private static function keyOf(mixed $stream): int|string
     {
-        return \is_resource($stream) || \gettype($stream) === 'resource (closed)' ? (int) $stream : 'no stream';
+        return \gettype($stream) === 'resource (closed)' ? (int) $stream : 'no stream';
     }
 
     private function find(string $id): Callback

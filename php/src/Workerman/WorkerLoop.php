@@ -55,7 +55,7 @@ class WorkerLoop extends ListenerLoop
     public function delay(float $delay, callable $func, array $args = []): int
     {
         $this->core->timers[$id = ++$this->lastTimerId] = [$func, $args, null];
-        $this->core->deadlines->start($id, $delay);
+        $this->core->queue->startTimer($id, $delay);
 
         return $id;
     }
@@ -64,7 +64,7 @@ class WorkerLoop extends ListenerLoop
     public function repeat(float $interval, callable $func, array $args = []): int
     {
         $this->core->timers[$id = ++$this->lastTimerId] = [$func, $args, $interval];
-        $this->core->deadlines->start($id, $interval);
+        $this->core->queue->startTimer($id, $interval);
 
         return $id;
     }
@@ -75,7 +75,7 @@ class WorkerLoop extends ListenerLoop
         // It lives to the end of the call, since a destructor that it holds may use the loop.
         $timer = $core->timers[$timerId] ?? null;
         unset($core->timers[$timerId]);
-        $core->deadlines->cancel($timerId);
+        $core->queue->cancelTimer($timerId);
 
         return $timer !== null;
     }
@@ -99,22 +99,23 @@ class WorkerLoop extends ListenerLoop
 
     public function onReadable(mixed $stream, callable $func): void
     {
-        $this->core->setListener((int) $stream, $stream, \POLL_EVENT_READ, $func);
+        $this->core->addListener((int) $stream, $stream, false, $func);
     }
 
     public function offReadable(mixed $stream): bool
     {
-        return $this->core->setListener((int) $stream, null, \POLL_EVENT_READ, null) !== null;
+        return $this->core->removeListener((int) $stream, false);
     }
 
     public function onWritable(mixed $stream, callable $func): void
     {
-        $this->core->setListener((int) $stream, $stream, \POLL_EVENT_WRITE, $func);
+        $this->core->addListener((int) $stream, $stream, true, $func);
     }
 
     public function offWritable(mixed $stream): bool
     {
-        return $this->core->setListener((int) $stream, null, \POLL_EVENT_WRITE, null) !== null;
+        // Workerman asks this of every connection that it closes.
+        return isset($this->core->watches[$key = (int) $stream]->writer) && $this->core->removeListener($key, true);
     }
 
     /** Calls the callback while the stream has urgent data, or on Windows has failed to connect. */
@@ -161,13 +162,13 @@ class WorkerLoop extends ListenerLoop
      */
     public function onHandle(PollHandle|StreamPollHandle $handle, callable $callback): void
     {
-        $this->core->setListener(-\spl_object_id($handle), $handle, \POLL_EVENT_READ, $callback(...));
+        $this->core->addListener(-\spl_object_id($handle), $handle, false, $callback(...));
     }
 
     /** False if the handle had no callback. */
     public function offHandle(PollHandle|StreamPollHandle $handle): bool
     {
-        return $this->core->setListener(-\spl_object_id($handle), null, \POLL_EVENT_READ, null) !== null;
+        return $this->core->removeListener(-\spl_object_id($handle), false);
     }
 
     /** The handler gets what the callback of a timer, signal or handle throws. Without one, that is printed. */
@@ -183,7 +184,7 @@ class WorkerLoop extends ListenerLoop
         $this->core->timeout = 0;
         $this->deleteAllTimer();
         \array_map($this->offSignal(...), \array_keys($this->signalCallbacks));
-        \array_map($this->core->drop(...), $this->core->watches);
+        \array_map($this->core->drop(...), \array_keys($this->core->watches));
         $this->excepted = [];
     }
 
@@ -193,7 +194,7 @@ class WorkerLoop extends ListenerLoop
         $signals = $core->signals;
         $hasPcntl = $signals->hasPcntl;
         $mayBeAsync = \function_exists('pcntl_async_signals');
-        $timersFirst = $this->isVersion4 ? fn () => $this->runTimerChain($core->deadlines->getDue()) : null;
+        $timersFirst = $this->isVersion4 ? fn () => $this->runTimerChain($core->queue->getDueTimers()) : null;
         while (true) {
             if ($hasPcntl && ($timersFirst || $this->signalCallbacks)) {
                 $core->timeout = self::PCNTL_DELAY;
@@ -204,10 +205,14 @@ class WorkerLoop extends ListenerLoop
             if ($this->stopped) {
                 return;
             }
-            $this->excepted && $core->timeout = self::EXCEPT_DELAY;
+            if ($this->excepted) {
+                $core->timeout = self::EXCEPT_DELAY;
+            }
             $this->waitAndDispatch($timersFirst);
-            $this->excepted && $this->runExcepted();
-            if (!$timersFirst && $due = $core->deadlines->getDue()) {
+            if ($this->excepted) {
+                $this->runExcepted();
+            }
+            if ($core->timers && !$timersFirst && $due = $core->queue->getDueTimers()) {
                 $this->runTimerChain($due);
             }
             if ($hasPcntl && ($timersFirst || $this->signalCallbacks)) {
@@ -239,17 +244,17 @@ class WorkerLoop extends ListenerLoop
         }
     }
 
-    protected function reportLoss(Watch $watch): void
+    protected function reportLoss(int $key, Watch $watch): void
     {
         $stream = $watch->subject;
         if (!\is_resource($stream)) {
-            $this->core->drop($watch);
+            $this->core->drop($key);
         } elseif (!\is_resource($watch->inner ?? $stream)) {
             // A user wrapper, which may yet get another stream.
-            unset($this->core->lost[$watch->key]);
+            unset($this->core->lost[$key]);
         } else {
             // This has no counterpart in Select, and must not pass unseen.
-            $this->core->drop($watch);
+            $this->core->drop($key);
             $this->fail(new \Error('The system refused to watch ' . Describe::subject($stream) . '.'));
         }
     }
@@ -264,7 +269,7 @@ class WorkerLoop extends ListenerLoop
         for ([$length, $done] = [0, []]; $due && $length < self::LONGEST_TIMER_CHAIN; ++$length) {
             $this->runTimers($due, fromBatch: false);
             $done += \array_flip($due);
-            $due = \array_keys(\array_diff_key(\array_flip($this->core->deadlines->getDue()), $done));
+            $due = \array_keys(\array_diff_key(\array_flip($this->core->queue->getDueTimers()), $done));
         }
     }
 

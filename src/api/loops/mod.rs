@@ -1,7 +1,8 @@
 //! What an event loop in PHP needs beside a context.
 
+mod queue;
+mod reports;
 mod support;
-mod timer_queue;
 
 use std::ffi::CStr;
 
@@ -11,5 +12,5 @@ use crate::zend::{Class, ClassBuilder};
 pub fn declare() {
     let builder = |name: &'static CStr| Class::find(name).is_none().then(|| ClassBuilder::new(name));
     builder(c"PollLoopSupport").map(support::declare);
-    builder(c"PollTimerQueue").map(timer_queue::declare);
+    builder(c"PollLoopQueue").map(queue::declare);
 }

@@ -21,11 +21,14 @@ final class Agenda
     /** @var int how many callbacks are both enabled and referenced, and so keep the loop running */
     public $holding = 0;
 
-    /** @var int the core's serial number when this tick began */
+    /** @var int counts the changes and the ticks, and so orders them */
+    public $serial = 0;
+
+    /** @var int the serial number when this tick began */
     public $tick = 0;
 
-    /** The same of the tick before. */
-    public int $lastTick = 0;
+    /** @var int the same of the tick before */
+    public $lastTick = 0;
 
     /** @var array<int|string, array<string, Callback>> the callbacks of each stream, handle and signal */
     public array $subjects = [];
@@ -59,8 +62,6 @@ final class Agenda
     /** @var ?Closure(\Throwable): mixed */
     public ?Closure $errorHandler = null;
 
-    private int $changes = 0;
-
     public function __construct(public readonly Core $core)
     {
     }
@@ -79,25 +80,25 @@ final class Agenda
         if ($callback->kind >= Callback::DELAY) {
             if ($callback->enabled === false) {
                 $callback->enabled = true;
-                $callback->order = ++$core->serial;
+                $callback->order = ++$this->serial;
                 $this->holding += $callback->referenced;
                 $this->callbacks[$callback->id] = $core->timers[$callback->key] = $callback;
-                $core->deadlines->start($callback->key, $callback->subject);
+                $core->queue->startTimer($callback->key, $callback->subject);
             }
         } elseif ($callback->kind === Callback::DEFER) {
             if ($callback->enabled === false) {
                 $callback->enabled = true;
-                $callback->order = ++$core->serial;
+                $callback->order = ++$this->serial;
                 $this->holding += $callback->referenced;
                 $this->callbacks[$callback->id] = $this->pending[$callback->id] = $callback;
                 $core->timeout = 0;
             }
         } elseif ($callback->enabled === false) {
             $callback->enabled = true;
-            $callback->order = ++$core->serial;
+            $callback->order = ++$this->serial;
             $this->holding += $callback->referenced;
             $this->callbacks[$callback->id] = $this->subjects[$callback->key][$callback->id] = $callback;
-            $this->changed[$callback->key] = ++$this->changes;
+            $this->changed[$callback->key] = ++$this->serial;
             $core->timeout = 0;
         }
     }
@@ -110,7 +111,7 @@ final class Agenda
                 $this->holding -= (int) $callback->enabled & $callback->referenced;
                 $callback->enabled = $state;
                 unset($this->core->timers[$callback->key]);
-                $this->core->deadlines->cancel($callback->key);
+                $this->core->queue->cancelTimer($callback->key);
             }
         } elseif ($callback->kind === Callback::DEFER) {
             if ($callback->enabled !== null) {
@@ -121,21 +122,25 @@ final class Agenda
         } elseif ($callback->enabled !== null) {
             $this->holding -= (int) $callback->enabled & $callback->referenced;
             $callback->enabled = $state;
-            $callback->armed = null;
+            $callback->armed = false;
             $callback->signalsOwed = 0;
             $callback->spent = false;
             unset($this->pending[$callback->id]);
-            $this->changed[$callback->key] = ++$this->changes;
+            $this->changed[$key = $callback->key] = ++$this->serial;
             if ($state === null) {
-                unset($this->subjects[$callback->key][$callback->id]);
+                unset($this->subjects[$key][$callback->id]);
             }
             // A stream's next tick will do, unless it is to be let go. The others end with their last enabled callback.
-            $others = $this->subjects[$callback->key] ?? [];
-            if (!$others || ($callback->kind > Callback::WRITABLE && !self::enabled($others))) {
-                $this->update($callback->key);
+            if (
+                empty($this->subjects[$key])
+                || ($callback->kind > Callback::WRITABLE && !self::enabled($this->subjects[$key] ?? []))
+            ) {
+                $this->update($key);
             }
         }
-        $this->holding == 0 && $this->noteEmpty();
+        if ($this->holding == 0) {
+            $this->noteEmpty();
+        }
         if ($state === null) {
             unset($this->callbacks[$callback->id]);
             // Last, as these may run a destructor.
@@ -154,21 +159,30 @@ final class Agenda
     /** Has the next tick look at a subject's callbacks again. */
     public function touch(int|string $key): void
     {
-        $this->changed[$key] = ++$this->changes;
+        $this->changed[$key] = ++$this->serial;
     }
 
     /** Gives the core a subject's enabled callbacks. A refusal is thrown, and again at each tick while they stay. */
     public function update(int|string $key): void
     {
         while ($change = $this->changed[$key] ?? 0) {
-            $callbacks = $this->subjects[$key] ?? [];
-            foreach ($callbacks as $callback) {
-                $callback->armed = null;
+            $readers = $writers = [];
+            foreach ($this->subjects[$key] ?? [] as $callback) {
+                $callback->armed = false;
+                if ($callback->enabled && !$callback->spent) {
+                    $callback->kind == Callback::WRITABLE
+                        ? $writers[$callback->order] = $callback
+                        : $readers[$callback->order] = $callback;
+                }
             }
             if (\is_int($key)) {
-                $this->updateWatch($key, self::enabled($callbacks));
+                // Adding before removing keeps the watcher of a stream that turns from writing to reading.
+                $readers && $this->listen($key, false, $readers);
+                $writers && $this->listen($key, true, $writers);
+                $readers || isset($this->core->watches[$key]->reader) && $this->core->removeListener($key, false);
+                $writers || isset($this->core->watches[$key]->writer) && $this->core->removeListener($key, true);
             } else {
-                $this->updateSignal($key, self::enabled($callbacks));
+                $this->updateSignal($key, $readers + $writers);
             }
             if (isset($this->changed[$key]) && $this->changed[$key] === $change) {
                 unset($this->changed[$key]);
@@ -199,33 +213,18 @@ final class Agenda
         return $enabled;
     }
 
-    /** @param array<int, Callback> $callbacks */
-    private function updateWatch(int $key, array $callbacks): void
+    /** @param non-empty-array<int, Callback> $callbacks by their order */
+    private function listen(int $key, bool $isWriter, array $callbacks): void
     {
-        [$core, $sides] = [$this->core, [\POLL_EVENT_READ => [], \POLL_EVENT_WRITE => []]];
-        foreach ($callbacks as $callback) {
-            $sides[$callback->kind === Callback::WRITABLE ? \POLL_EVENT_WRITE : \POLL_EVENT_READ][] = $callback;
-        }
-        // Adding before removing keeps the watcher of a stream that turns from writing to reading.
-        foreach ($sides as $event => $side) {
-            $first = $side[0] ?? null;
-            if (($subject = $first?->subject) === null) {
-                continue;
-            }
-            $old = $core->setListener($key, $subject, $event, isset($side[1]) ? $side : $first);
+        ($isOnly = \count($callbacks) == 1) || \ksort($callbacks);
+        $first = \reset($callbacks);
+        if (($subject = $first->subject) !== null) {
+            $this->core->addListener($key, $subject, $isWriter, $isOnly ? $first : \array_values($callbacks));
             // As on the stock driver, a stream keeps its place for as long as one of these callbacks stays enabled.
-            $isNew = $old === null || $first->order > $this->lastTick;
-            if (!$watch = $core->watches[$key] ?? null) {
-                continue;
-            } elseif ($event === \POLL_EVENT_WRITE) {
-                $isNew && $watch->writeOrder = $first->order;
-            } else {
-                $isNew && $watch->readOrder = \PHP_INT_MIN + $first->order;
-                $first->armed = $key > 0 && !isset($side[1]) ? $watch : null;
+            if ($key > 0 && $first->order > $this->lastTick) {
+                $this->core->queue->setPlace($isWriter ? -$key : $key, $first->order);
             }
-        }
-        foreach ($sides as $event => $side) {
-            $side || $core->setListener($key, null, $event, null);
+            $first->armed = $isOnly && $first->kind == Callback::READABLE;
         }
     }
 

@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Poll\Revolt\Internal;
 
 use Closure;
-use Poll\Internal\Watch;
 
 /**
  * What one callback identifier stands for.
@@ -42,21 +41,21 @@ final class Callback
     /** @var ?bool null once it is cancelled */
     public $enabled = false;
 
-    /** @var int the core's serial number when it was last enabled. It runs in the ticks that begin after that */
+    /** @var int Agenda::$serial when it was last enabled. It runs in the ticks that begin after that */
     public $order = 0;
 
     /** @var int 1 or 0, so that it can be added to Agenda::$holding without a branch */
     public $referenced = 1;
 
-    /** @var ?Watch that of a stream whose only reader this is. It stays in place while this is briefly disabled */
-    public $armed;
+    /** @var bool whether it is its stream's only reader in the core, where it stays while it is briefly disabled */
+    public $armed = false;
 
-    /** How many signals it has yet to be called for. */
-    public int $signalsOwed = 0;
+    /** @var int how many signals it has yet to be called for */
+    public $signalsOwed = 0;
 
     /** The key in Agenda::$signals of the last signal that was counted for it. */
     public int $lastSignal = -1;
 
-    /** Whether its handle has made its only report. */
-    public bool $spent = false;
+    /** @var bool whether its handle has made its only report */
+    public $spent = false;
 }

@@ -41,7 +41,7 @@ final class Dump
                 $entries[$first]['count'] = ($entries[$first]['count'] ?? 1) + 1;
                 continue;
             }
-            $left = $callback->kind >= Callback::DELAY ? $agenda->core->deadlines->getSecondsLeft($callback->key) : null;
+            $left = $callback->kind >= Callback::DELAY ? $agenda->core->queue->getSecondsLeft($callback->key) : null;
             $entries[$id] = [
                 'type' => self::type($callback),
                 'enabled' => $isEnabled,

@@ -28,9 +28,15 @@ final class FiberSuspension implements Suspension
     /** @var ?\FiberError why the last suspend() could not suspend */
     private $failure;
 
-    /** @param WeakReference<Fiber> $owner */
-    public function __construct(private readonly Agenda $agenda, private readonly WeakReference $owner)
+    /** @param ?WeakReference<Fiber> $owner */
+    public function __construct(private readonly Agenda $agenda, private ?WeakReference $owner)
     {
+    }
+
+    /** Its fiber's callback has ended. */
+    public function disown(): void
+    {
+        $this->owner = null;
     }
 
     public function suspend(): mixed
@@ -39,7 +45,7 @@ final class FiberSuspension implements Suspension
         if ($this->pending) {
             throw Misuse::suspendedTwice();
         }
-        if ($fiber === null || $fiber !== $this->owner->get()) {
+        if ($fiber === null || $fiber !== $this->owner?->get()) {
             throw Misuse::wrongFiber();
         }
         $this->failure = null;

@@ -163,6 +163,8 @@ final class Scheduler
         if (Fiber::getCurrent() === $this->worker) {
             return $this->isParked = true;
         }
+        // Whoever has kept its suspension can then neither wake nor suspend a later callback.
+        ($this->suspensions[Fiber::getCurrent()] ?? null)?->get()?->disown();
         unset($this->suspensions[Fiber::getCurrent()]);
         // Its owner is the call that has resumed it. Any other reference, such as a key of request state, outlives it.
         if (\count($this->spares) >= self::MOST_SPARES || PollLoopSupport::isShared(Fiber::getCurrent())) {
@@ -194,10 +196,9 @@ final class Scheduler
                 }
                 if ($task instanceof FiberSuspension) {
                     try {
-                        // The assignment lets go of the suspension, which refers to the fiber.
-                        $task->fiber?->resume($task = $task->value);
+                        $task->fiber?->resume($task->value);
                     } catch (\Throwable $exception) {
-                        $this->fail($this->serve(...), $exception);
+                        $this->fail($task->resume(...), $exception);
                         unset($exception);
                     }
                     unset($task);
@@ -224,9 +225,11 @@ final class Scheduler
                     continue;
                 }
                 try {
-                    $result = $callback->kind <= Callback::WRITABLE
-                        ? $closure($callback->id, $subject)
-                        : $this->call($callback, $closure, $subject);
+                    if ($callback->kind <= Callback::WRITABLE) {
+                        $result = $closure($callback->id, $subject);
+                    } else {
+                        $result = $this->call($callback, $closure, $subject);
+                    }
                     if (isset($result)) {
                         throw InvalidCallbackError::nonNullReturn($callback->id, $closure);
                     }
@@ -246,58 +249,52 @@ final class Scheduler
     /** Calls a callback that is not a stream's, in the step that takes it off what is due. */
     private function call(Callback $callback, Closure $closure, mixed $subject): mixed
     {
-        [$agenda, $core, $id, $key] = [$this->agenda, $this->agenda->core, $callback->id, $callback->key];
-        $arguments = $callback->kind <= Callback::HANDLE ? [$id, $subject] : [$id];
-        if ($callback->kind === Callback::REPEAT) {
-            if ($core->deadlines->repeat($key, $subject) && $callback->enabled === true) {
+        $agenda = $this->agenda;
+        $id = $callback->id;
+        if ($callback->kind == Callback::DEFER) {
+            if ($callback->enabled === true && $callback->order < $agenda->tick) {
+                $callback->enabled = $callback->closure = null;
+                $agenda->holding -= $callback->referenced;
+                unset($agenda->callbacks[$id], $agenda->pending[$id]);
+
                 return $closure($id);
             }
-        } elseif ($callback->kind === Callback::SIGNAL) {
-            if ($callback->signalsOwed > 1) {
-                --$callback->signalsOwed;
+        } elseif ($callback->kind == Callback::DELAY) {
+            if ($agenda->core->queue->isTimerDue($callback->key) && $callback->enabled === true) {
+                $callback->enabled = $callback->closure = null;
+                $agenda->holding -= $callback->referenced;
+                unset($agenda->callbacks[$id], $agenda->core->timers[$callback->key]);
+                $result = $closure($id);
+                $agenda->core->queue->cancelTimer($callback->key);
 
-                return $closure($id, $subject);
-            } elseif ($callback->signalsOwed > 0) {
+                return $result;
+            }
+        } elseif ($callback->kind == Callback::REPEAT) {
+            if ($agenda->core->queue->repeatTimer($callback->key, $subject) && $callback->enabled === true) {
+                return $closure($id);
+            }
+        } elseif ($callback->signalsOwed > 1) {
+            --$callback->signalsOwed;
+
+            return $closure($id, $subject);
+        } elseif ($callback->spent) {
+            $callback->enabled = $callback->closure = $callback->subject = null;
+            $agenda->holding -= $callback->referenced;
+            unset($agenda->callbacks[$id], $agenda->pending[$id], $agenda->subjects[$callback->key][$id]);
+            $agenda->changed[$callback->key] = ++$agenda->serial;
+
+            return $closure($id, $subject);
+        } else {
+            // TimerHandle::restart() withdraws a report.
+            $isWithdrawn = ($agenda->core->watches[$callback->key]->watcher ?? null)?->getTriggeredEvents() === 0;
+            if (isset($agenda->pending[$id])) {
                 $callback->signalsOwed = 0;
                 unset($agenda->pending[$id]);
 
-                return $closure($id, $subject);
+                if (!$isWithdrawn) {
+                    return $closure($id, $subject);
+                }
             }
-        } elseif ($callback->kind === Callback::HANDLE && !$callback->spent) {
-            // TimerHandle::restart() withdraws a report.
-            $isReported = ($core->watches[$key]->watcher ?? null)?->getTriggeredEvents();
-            if (isset($agenda->pending[$id])) {
-                unset($agenda->pending[$id]);
-
-                return $isReported ? $closure($id, $subject) : null;
-            }
-        } elseif ($callback->kind === Callback::DELAY ? $core->deadlines->isDue($key) : isset($agenda->pending[$id])) {
-            return $this->callOnce($callback, $closure, $arguments);
-        }
-
-        return null;
-    }
-
-    /**
-     * Cancels a deferred callback, a delay or the callback of a handle's only report, and calls it.
-     *
-     * @param list<mixed> $arguments
-     */
-    private function callOnce(Callback $callback, Closure $closure, array $arguments): mixed
-    {
-        [$agenda, $id] = [$this->agenda, $callback->id];
-        // No timer has the id 0, and no subject that key.
-        [$timer, $key] = $callback->kind === Callback::DELAY ? [$callback->key, 0] : [0, $callback->key];
-        if ($callback->enabled === true && $callback->order < $agenda->tick) {
-            $callback->enabled = $callback->closure = $callback->subject = null;
-            $agenda->holding -= $callback->referenced;
-            unset($agenda->callbacks[$id], $agenda->pending[$id], $agenda->subjects[$key][$id]);
-            unset($agenda->core->timers[$timer]);
-            $result = $closure(...$arguments);
-            // Its deadline, or its handle's empty list of callbacks, is left to clear.
-            $timer ? $agenda->core->deadlines->cancel($timer) : $key && $agenda->touch($key);
-
-            return $result;
         }
 
         return null;

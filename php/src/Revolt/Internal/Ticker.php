@@ -20,11 +20,16 @@ final class Ticker
     /** @var bool whether this tick's deferred callbacks were handed out before its wait */
     private $isHalfway = false;
 
+    /** @var bool whether the last wait had notices, of which this tick takes the signals */
+    private $isNoticed = false;
+
     private readonly Core $core;
+    private readonly bool $hasPcntl;
 
     public function __construct(private readonly Agenda $agenda)
     {
         $this->core = $agenda->core;
+        $this->hasPcntl = $this->core->signals->hasPcntl;
     }
 
     public function __destruct()
@@ -47,12 +52,12 @@ final class Ticker
         if ($this->isHalfway) {
             $this->isHalfway = false;
             $core->timeout = 0;
-        } elseif ($agenda->stopping || $agenda->holding == 0) {
+        } elseif ($agenda->stopping || $agenda->holding == 0 || $agenda->outcome) {
             return null;
         } else {
             $agenda->lastTick = $agenda->tick;
-            $agenda->tick = ++$core->serial;
-            if ($agenda->changed || $core->lost) {
+            $agenda->tick = ++$agenda->serial;
+            if ($agenda->changed) {
                 $this->activate();
             }
             if ($agenda->pending) {
@@ -66,31 +71,29 @@ final class Ticker
                 }
             }
         }
-        if ($core->signals->hasPcntl) {
+        if ($this->hasPcntl) {
             \pcntl_signal_dispatch();
         }
-        if ($core->signals->caught || $agenda->signals) {
+        if ($agenda->signals || $this->isNoticed) {
             \array_push($due, ...$this->takeSignals());
         }
-        if ($due || $agenda->tail > 0 || $agenda->outcome !== null) {
+        if ($due || $agenda->tail > 0) {
             $core->timeout = 0;
         }
-        foreach ($core->wait() as $order => $watch) {
-            $callback = $order < 0 ? $watch->reader : $watch->writer;
+        if ($core->wrapped) {
+            $core->followWrappers();
+        }
+        foreach ($core->queue->wait($core->context, $core->timeout) as $key) {
+            $callback = $key > 0 ? $core->watches[$key]->reader ?? [] : $core->watches[-$key]->writer ?? [];
             if ($callback instanceof Callback) {
                 $due[] = $callback;
             } else {
-                \array_push($due, ...$callback ?? []);
+                \array_push($due, ...$key === 0 ? $this->takeNotices() : $callback);
             }
         }
-        if ($core->reported) {
-            \array_push($due, ...$this->takeHandles());
-        }
-        foreach ($core->deadlines->getDue() as $id) {
-            if (isset($core->timers[$id])) {
-                $due[] = $core->timers[$id];
-            } else {
-                $core->deadlines->cancel($id);
+        if ($core->timers || !$due) {
+            foreach ($core->queue->getDueTimers() as $id) {
+                isset($core->timers[$id]) ? $due[] = $core->timers[$id] : $core->queue->cancelTimer($id);
             }
         }
         $this->wasIdle = !$due;
@@ -102,18 +105,12 @@ final class Ticker
     private function activate(): void
     {
         $agenda = $this->agenda;
-        foreach ($this->core->lost as $key => $_) {
-            // Its reader may be armed, but disabled.
-            $agenda->touch($key);
-        }
         foreach ($agenda->changed as $key => $_) {
             $agenda->update($key);
         }
-        foreach ($this->core->lost as $key => $watch) {
-            if (($this->core->watches[$key] ?? null) !== $watch) {
-                unset($this->core->lost[$key]);
-                continue;
-            }
+        foreach ($this->core->lost as $key => $_) {
+            // Until it is cancelled, each tick finds it again.
+            $agenda->touch($key);
             $error = new \Error(
                 ($key > 0 ? "Stream #$key" : 'Handle #' . -$key)
                 . ' was closed, or the system refused to watch it, while a callback waits on it:'
@@ -140,6 +137,8 @@ final class Ticker
     {
         [$agenda, $due] = [$this->agenda, []];
         $this->core->signals->deliverCaught();
+        $this->core->settle();
+        $this->isNoticed = false;
         foreach ($agenda->signals as $position => $signal) {
             foreach (Agenda::enabled($agenda->subjects["signal $signal"] ?? []) as $callback) {
                 if ($callback->enabled === true && $callback->lastSignal < $position) {
@@ -154,10 +153,12 @@ final class Ticker
         return $due;
     }
 
-    /** @return list<Callback> */
-    private function takeHandles(): array
+    /** @return list<Callback> those of handles. Signals and losses are for the next tick */
+    private function takeNotices(): array
     {
         [$agenda, $core, $due] = [$this->agenda, $this->core, []];
+        $this->isNoticed = true;
+        $core->takeNotices();
         foreach ($core->reported as $key => $watch) {
             $isLast = !$watch->watcher?->isActive();
             if ($watch->watcher?->isLost()) {
@@ -172,11 +173,12 @@ final class Ticker
                 if ($isLast) {
                     // A callback that comes from now on needs a watcher of its own.
                     $agenda->touch($key);
-                    $core->drop($watch);
+                    $core->drop($key);
                 }
             }
             unset($core->reported[$key]);
         }
+        \array_map($agenda->touch(...), \array_keys($core->lost));
 
         return $due;
     }

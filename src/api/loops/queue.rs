@@ -1,10 +1,11 @@
-//! `PollTimerQueue`: a loop's timers, without an object for each.
+//! `PollLoopQueue`: what is due in a loop, by number: its timers, its streams in order, and notices of all else.
 
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
+use super::reports::Reports;
 use crate::api::exception::cannot;
-use crate::context::{Context, Failure};
+use crate::context::{Context, Failure, Watcher};
 use crate::error::Code;
 use crate::fork::Lineage;
 use crate::reactor::{Moment, TimerQueue};
@@ -15,6 +16,7 @@ static CONTEXT: ClassSlot = ClassSlot::new();
 #[derive(Default)]
 struct Queue {
     timers: RefCell<TimerQueue>,
+    reports: RefCell<Reports>,
     /// The process that has last waited.
     lineage: Cell<Option<Lineage>>,
 }
@@ -26,25 +28,32 @@ impl Native for Queue {
 
     fn release(&self) {
         self.timers.take();
+        self.reports.take();
     }
 }
 
 pub fn declare(class: ClassBuilder) -> Class {
     CONTEXT.set(Class::find(c"PollContext"));
     let by_id = |method: Method| method.required(c"id", Type::INT);
+    let by_key = |method: Method| method.required(c"key", Type::INT).returns(Type::VOID);
     let methods = [
         Method::new(c"__construct", construct),
-        by_id(Method::new(c"start", start)).required(c"seconds", Type::FLOAT).returns(Type::VOID),
-        by_id(Method::new(c"repeat", repeat))
+        by_id(Method::new(c"startTimer", start)).required(c"seconds", Type::FLOAT).returns(Type::VOID),
+        by_id(Method::new(c"repeatTimer", repeat))
             .required(c"seconds", Type::FLOAT)
             .optional(c"fromBatch", Type::BOOL, c"false")
             .returns(Type::BOOL),
-        by_id(Method::new(c"cancel", |call| call.int(0).map(|id| with(call, |timers| timers.cancel(id)))))
+        by_id(Method::new(c"cancelTimer", |call| call.int(0).map(|id| with(call, |timers| timers.cancel(id)))))
             .returns(Type::VOID),
-        by_id(Method::new(c"isDue", |call| call.int(0).map(|id| with(call, |timers| timers.is_due(id)))))
+        by_id(Method::new(c"isTimerDue", |call| call.int(0).map(|id| with(call, |timers| timers.is_due(id)))))
             .returns(Type::BOOL),
         by_id(Method::new(c"getSecondsLeft", get_seconds_left)).returns(Type::FLOAT.or(Type::NULL)),
-        Method::new(c"getDue", get_due).returns(Type::ARRAY),
+        Method::new(c"getDueTimers", get_due).returns(Type::ARRAY),
+        by_key(Method::new(c"setPlace", set_place)).required(c"place", Type::INT),
+        by_key(Method::new(c"addNotice", |call| call.int(0).map(|key| reports(call, |all| all.add_notice(key))))),
+        by_key(Method::new(c"dismiss", |call| call.int(0).map(|key| reports(call, |all| all.dismiss(key))))),
+        Method::new(c"getNotices", |call| Ok(List::of(reports(call, |all| all.notices()).into_iter())))
+            .returns(Type::ARRAY),
         Method::new(c"wait", wait)
             .required(c"context", Type::class(c"PollContext"))
             .optional(c"timeout", Type::INT, c"-1")
@@ -57,6 +66,19 @@ pub fn declare(class: ClassBuilder) -> Class {
 #[inline(always)]
 fn with<R>(call: Call, work: impl FnOnce(&mut TimerQueue) -> R) -> R {
     work(&mut call.this::<Queue>().timers.borrow_mut())
+}
+
+/// As `with`.
+#[inline(always)]
+fn reports<R>(call: Call, work: impl FnOnce(&mut Reports) -> R) -> R {
+    work(&mut call.this::<Queue>().reports.borrow_mut())
+}
+
+#[inline]
+fn set_place(call: Call) -> Result<(), Thrown> {
+    let (key, place) = (call.int(0)?, call.int(1)?);
+    reports(call, |reports| reports.set_place(key.wrapping_abs(), key < 0, place));
+    Ok(())
 }
 
 fn construct(call: Call) -> Result<(), Thrown> {
@@ -105,13 +127,27 @@ fn wait(call: Call) -> Result<Owned, Thrown> {
         lineage.set(Some(Lineage::current()));
         timeout = Some(Duration::ZERO);
     }
-    if timeout != Some(Duration::ZERO)
+    if reports(call, |reports| reports.has_notices()) {
+        timeout = Some(Duration::ZERO);
+    } else if timeout != Some(Duration::ZERO)
         && let Some(left) = with(call, |timers| timers.time_to_next(Moment::now))
     {
         timeout = Some(timeout.map_or(left, |timeout| timeout.min(left)));
     }
-    match context.wait(timeout, usize::MAX) {
-        Err(Failure::Reactor(error)) if error.code() == Code::Interrupted => Ok(List::with_capacity(0).into()),
-        result => result.map_err(|failure| cannot("wait", failure)),
+    let batch = match context.wait(timeout, usize::MAX) {
+        // Returning lets PHP run its signal handlers.
+        Err(Failure::Reactor(error)) if error.code() == Code::Interrupted => List::with_capacity(0).into(),
+        result => result.map_err(|failure| cannot("wait", failure))?,
+    };
+    reports(call, Reports::begin);
+    for value in batch.array_values().into_iter().flatten() {
+        if let Some(watcher) = value.as_object().and_then(|object| object.native::<Watcher>())
+            && let Some(key) = watcher.data().as_int()
+        {
+            reports(call, |reports| reports.take_in(key, watcher));
+        }
     }
+    let mut keys = List::with_capacity(reports(call, Reports::finish));
+    reports(call, |reports| reports.keys().for_each(|key| keys.push(key)));
+    Ok(keys.into())
 }
