@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 use super::function::{Replaced, Replacement, replacement};
 use crate::backend::{self, Descriptor};
 use crate::zend::module::Startup;
-use crate::zend::{Switch, per_thread};
+use crate::zend::{Setting, per_thread};
 
 /// The soft limit when the module first started. Any other has been chosen by somebody.
 static INHERITED: OnceLock<Option<u64>> = OnceLock::new();
@@ -24,11 +24,12 @@ per_thread! {
     static IS_ON: Cell<bool> = Cell::new(true);
 }
 
-struct Setting;
+struct RaiseLimit;
 
-impl Switch for Setting {
+impl Setting for RaiseLimit {
     const NAME: &std::ffi::CStr = c"poll.raise_descriptor_limit";
     const DEFAULT: &std::ffi::CStr = c"1";
+    type Value = bool;
 
     fn changed(is_on: bool) {
         IS_ON.with(|setting| setting.set(is_on));
@@ -36,7 +37,7 @@ impl Switch for Setting {
 }
 
 pub(super) fn start(module: &Startup) {
-    module.switch::<Setting>();
+    module.setting::<RaiseLimit>();
     INHERITED.get_or_init(|| {
         backend::descriptor_limit()
             .inspect(|limit| UPPER_HALF.store((limit / 2).try_into().unwrap_or(SETTLED), Relaxed))

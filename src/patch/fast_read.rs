@@ -9,7 +9,7 @@ use super::function::{Replaced, Replacement, replacement};
 use super::stream::{SocketState, is_encrypted};
 use super::stream_tables::Table;
 use crate::zend::module::Startup;
-use crate::zend::{Call, Owned, Stream, Switch, per_thread, sys};
+use crate::zend::{Call, Owned, Setting, Stream, per_thread, sys};
 
 /// More than a socket's buffer holds. PHP itself serves a greater length.
 const LONGEST: usize = 16 << 20;
@@ -24,11 +24,12 @@ per_thread! {
     static ROOM: RefCell<Vec<u8>> = RefCell::new(Vec::new());
 }
 
-struct Setting;
+struct FastReads;
 
-impl Switch for Setting {
+impl Setting for FastReads {
     const NAME: &std::ffi::CStr = c"poll.fast_reads";
     const DEFAULT: &std::ffi::CStr = c"1";
+    type Value = bool;
 
     fn changed(is_on: bool) {
         IS_ON.with(|setting| setting.set(is_on));
@@ -36,7 +37,7 @@ impl Switch for Setting {
 }
 
 pub(super) fn start(module: &Startup) {
-    module.switch::<Setting>();
+    module.setting::<FastReads>();
     GetContents::install(module);
 }
 

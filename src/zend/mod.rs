@@ -53,7 +53,7 @@ pub use self::native::{Handlers, Instance, Native};
 pub use self::object::{Obj, ObjCell, Object};
 pub use self::path::{is_within_open_basedir, open_basedir};
 pub use self::record::Record;
-pub use self::setting::{Milliseconds, Switch};
+pub use self::setting::Setting;
 pub use self::stream::{Resource, ResourceCell, Stream};
 pub use self::string::bytes_of;
 pub use self::tracer::Tracer;

@@ -15,7 +15,7 @@ use self::reports::Reports;
 use self::stack::Stack;
 use self::watchdog::Watchdog;
 use crate::zend::module::Startup;
-use crate::zend::{self, Milliseconds, per_thread};
+use crate::zend::{self, Setting, per_thread};
 
 per_thread! {
     /// Zero is off.
@@ -27,10 +27,12 @@ per_thread! {
     static WATCH: RefCell<Option<(Watchdog, Reports)>> = RefCell::new(None);
 }
 
-struct Setting;
+struct Limit;
 
-impl Milliseconds for Setting {
+impl Setting for Limit {
     const NAME: &std::ffi::CStr = c"poll.slow_turn_ms";
+    const DEFAULT: &std::ffi::CStr = c"0";
+    type Value = Duration;
 
     fn changed(limit: Duration) {
         LIMIT.with(|setting| setting.set(limit));
@@ -43,7 +45,7 @@ impl Milliseconds for Setting {
 }
 
 pub(super) fn start(module: &Startup) {
-    module.milliseconds::<Setting>();
+    module.setting::<Limit>();
     hooks::install(module, interrupted);
 }
 
