@@ -9,9 +9,9 @@ use crate::zend::{Call, Owned, Value, contain, php_handler, sys};
 
 /// Declares a [`Replacement`] for the function or `class::method` of this lowercase name. `$body` takes a [`Replaced`].
 macro_rules! replacement {
-    ($(#[$meta:meta])* $visibility:vis $name:ident: $function:literal => $body:expr) => {
+    ($(#[$meta:meta])* $name:ident: $function:literal => $body:expr) => {
         $(#[$meta])*
-        $visibility struct $name;
+        struct $name;
 
         impl $crate::patch::function::Replacement for $name {
             const FUNCTION: &std::ffi::CStr = $function;
