@@ -8,6 +8,8 @@ use Amp\Loop as Amp2Loop;
 use Closure;
 use Poll\AutoInstall\Libraries as Choice;
 use Poll\Revolt\PollDriver;
+use Poll\Workerman\PollEvent;
+use Poll\Workerman\PollEvent4;
 use React\EventLoop\Factory;
 use React\EventLoop\Loop;
 use React\EventLoop\LoopInterface;
@@ -164,8 +166,13 @@ final class Libraries
     /** Takes the step of Worker::runAll() that chooses. */
     private static function workermanLoop(): string
     {
-        $step = \method_exists(Worker::class, 'initGlobalEvent') ? 'initGlobalEvent' : 'getEventLoopName';
-        (new \ReflectionMethod(Worker::class, $step))->invoke(null);
+        $isVersion4 = \str_starts_with(Worker::VERSION, '4.');
+        $named = \ltrim(Worker::$eventLoopClass ?? '', '\\');
+        // Loading it would be a fatal error.
+        if ($named === ($isVersion4 ? PollEvent::class : PollEvent4::class)) {
+            throw new \Error("$named is for another version of Workerman.");
+        }
+        (new \ReflectionMethod(Worker::class, $isVersion4 ? 'getEventLoopName' : 'initGlobalEvent'))->invoke(null);
 
         return (string) Worker::$eventLoopClass;
     }

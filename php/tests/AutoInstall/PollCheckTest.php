@@ -105,6 +105,11 @@ final class PollCheckTest extends TestCase
             1,
             'StreamSelectLoop\n.*A file that Composer autoloads',
         ];
+        yield 'the loop for Workerman 4' => [
+            ['EARLY' => 'Workerman\Worker::$eventLoopClass = Poll\Workerman\PollEvent4::class;'],
+            1,
+            'PollEvent4 is for another version',
+        ];
         yield 'an exception' => [['EARLY' => 'throw new Exception("Boom");'], 1, 'cannot be loaded.*\n.*Boom'];
         yield 'an exit' => [['EARLY' => 'exit(0);'], 1, 'ended the check'];
     }
@@ -170,6 +175,14 @@ final class PollCheckTest extends TestCase
         $other = new Application(settings: ['require' => ['php-poll/loops' => '@dev']]);
 
         self::assertStringContainsString('none of ReactPHP', self::check(0, in: $other->directory));
+    }
+
+    public function testWorkerman4()
+    {
+        $workerman = getenv('POLL_WORKERMAN_4') ?: dirname(__DIR__) . '/Workerman4/StandIn';
+        $other = new Application(workerman: $workerman);
+
+        self::assertStringEndsWith("Workerman 4   Poll\\Workerman\\PollEvent4\n", self::check(0, in: $other->directory));
     }
 
     public function testOtherArgumentsGetTheUsage()
