@@ -202,6 +202,9 @@ impl Kind {
 /// A timeout for calls that count in milliseconds: rounded up, and cut to what an `int` holds.
 fn milliseconds(timeout: Option<Duration>) -> i32 {
     timeout.map_or(-1, |timeout| {
+        if timeout.is_zero() {
+            return 0;
+        }
         let fraction = u64::from(timeout.subsec_nanos().div_ceil(1_000_000));
         let whole = timeout.as_secs().saturating_mul(1000);
         i32::try_from(whole.saturating_add(fraction)).unwrap_or(i32::MAX)

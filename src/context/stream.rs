@@ -19,8 +19,9 @@ const DEEPEST_WRAPPER: usize = 16;
 #[inline(always)]
 pub fn subject(resource: Option<Resource>) -> Result<Subject, Failure> {
     let resource = resource.ok_or_else(closed)?;
-    match resource.stream().socket_descriptor() {
-        Some(descriptor) => hooked_subject(Target::Pollable(descriptor), resource),
+    match resource.stream().socket() {
+        Some((descriptor, buffers)) if buffers.is_drained() => hooked_subject(Target::Drained(descriptor), resource),
+        Some((descriptor, _)) => hooked_subject(Target::Pollable(descriptor), resource),
         None => other_subject(resource),
     }
 }

@@ -48,6 +48,7 @@ unsafe fn buffer(stream: &sys::php_stream) -> Option<Buffer> {
 ///
 /// # Safety
 /// The stream is open.
+#[inline(never)]
 pub(super) unsafe fn rest_end(stream: &sys::php_stream) -> Option<Moment> {
     // SAFETY: as the caller promises.
     let buffer = unsafe { buffer(stream) }?;

@@ -21,6 +21,13 @@ pub struct Buffers {
     pub has_read_filters: bool,
 }
 
+impl Buffers {
+    #[inline]
+    pub fn is_drained(self) -> bool {
+        !self.has_bytes && self.rests_until.is_none() && !self.has_read_filters
+    }
+}
+
 impl Stream<'_> {
     /// Runs no PHP code, unless the stream is a user wrapper or in memory.
     pub fn descriptor(self) -> Option<Descriptor> {

@@ -65,8 +65,15 @@ impl Stream<'_> {
     /// The descriptor of one of PHP's own sockets; `None` for any other stream. Runs no PHP code.
     #[inline]
     pub fn socket_descriptor(self) -> Option<Descriptor> {
+        self.socket().map(|(descriptor, _)| descriptor)
+    }
+
+    /// As `socket_descriptor`, with what the socket holds.
+    #[inline(always)]
+    pub fn socket(self) -> Option<(Descriptor, Buffers)> {
+        let (raw, is_openssl) = (self.raw()?, self.table()?.is_openssl);
         // SAFETY: the stream is open, and its table says whose it is.
-        unsafe { stream::descriptor(self.raw()?, self.table()?.is_openssl) }
+        unsafe { Some((stream::descriptor(raw, is_openssl)?, stream::buffers(raw, is_openssl))) }
     }
 
     /// True if `subscribe` works: it is a socket, a file, a pipe or a device that PHP has opened itself.
@@ -89,7 +96,7 @@ impl Stream<'_> {
     }
 
     /// Has the listener hear of it. Does nothing unless it is hookable.
-    #[inline]
+    #[inline(always)]
     pub fn subscribe(self, subscriber: Subscriber) {
         let Some(raw) = self.raw() else { return };
         match self.table() {

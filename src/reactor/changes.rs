@@ -135,7 +135,7 @@ impl<S: Source> Reactor<S> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn uninstall(&mut self, index: u32) {
         let slot = &mut self.slots[index];
         if !std::mem::take(&mut slot.installed).is_empty()

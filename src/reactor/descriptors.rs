@@ -35,7 +35,7 @@ impl Descriptors {
         self.slots.push(slot);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, descriptor: Descriptor, descriptor_of: impl FnOnce(u32) -> Option<Descriptor>) {
         let Some(position) = self.positions.get(descriptor) else { return };
         self.positions.set(descriptor, None);

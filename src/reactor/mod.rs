@@ -34,7 +34,7 @@ use self::listeners::Listeners;
 use self::router::{Router, borrowed_descriptor};
 pub use self::schedule::Schedule;
 use self::shared::Shared;
-use self::slots::{Polled, Slots, State};
+use self::slots::{Occupant, Polled, Slots, State};
 pub use self::source::{Extras, Inspection, Source, Target};
 pub use self::timer_queue::{IdMap, TimerQueue};
 use self::timers::Timers;
@@ -138,10 +138,11 @@ impl<S: Source> Reactor<S> {
     #[inline]
     pub fn register(&mut self, target: Target, interest: Events, source: S) -> Result<Token> {
         self.recover()?;
+        self.check_supported(interest)?;
         let (mut polled, state) = match target {
             Target::Nothing if source.schedule().is_some() => (Polled::Clock, State::empty()),
             Target::Nothing => (Polled::Nothing, State::empty()),
-            Target::Pollable(descriptor) => (Polled::Own(descriptor), State::DEFERS),
+            Target::Pollable(descriptor) | Target::Drained(descriptor) => (Polled::Own(descriptor), State::DEFERS),
             Target::Announced(descriptor) | Target::Foreign(descriptor) => self.classify(descriptor)?,
             Target::Borrowed(descriptor) => (Polled::Borrowed(descriptor), State::empty()),
             Target::Shared(descriptor) => (Polled::Shared(descriptor), State::empty()),
@@ -162,7 +163,11 @@ impl<S: Source> Reactor<S> {
             _ => {}
         }
         let token = self.slots.token(index);
-        if let Err(error) = self.want(index, interest) {
+        let result = match target {
+            Target::Drained(_) => self.change(index, interest).map_err(Error::from),
+            _ => self.want_in_full(index, interest),
+        };
+        if let Err(error) = result {
             self.refuse(token);
             return Err(error);
         }
@@ -201,7 +206,7 @@ impl<S: Source> Reactor<S> {
     }
 
     /// Replaces the interest, and reports present readiness afresh. A refusal changes nothing.
-    #[inline]
+    #[inline(always)]
     pub fn modify(&mut self, token: Token, interest: Events) -> Result<()> {
         self.recover()?;
         let index = self.slots.resolve(token).ok_or(std::io::ErrorKind::NotFound).map_err(std::io::Error::from)?;
@@ -211,7 +216,7 @@ impl<S: Source> Reactor<S> {
     /// Asks for nothing more, at no cost if the interest is back before the next wait. Returns
     /// false, having done nothing, if that would save no system call over deregistering, or leave a
     /// report in the backlog for the slot's next user.
-    #[inline]
+    #[inline(always)]
     pub fn suspend(&mut self, token: Token) -> bool {
         let worthwhile = self.slots.resolve(token).is_some_and(|index| {
             let slot = &self.slots[index];
@@ -252,7 +257,7 @@ impl<S: Source> Reactor<S> {
     /// As `modify`, for a timer, which cannot be refused an interest that it has had.
     #[cold]
     pub fn rearm(&mut self, index: u32, interest: Events) {
-        let _ = self.want(index, interest);
+        let _ = self.want_in_full(index, interest);
     }
 
     /// Has the source inspected in the next wait.
@@ -327,13 +332,30 @@ impl<S: Source> Reactor<S> {
 
     #[inline(always)]
     fn want(&mut self, index: u32, interest: Events) -> Result<()> {
+        const MODE: Events = Events::READ.union(Events::EDGE);
+        let slot = &mut self.slots[index];
+        // The common change is that of a reader's write interest, which the next pass takes care of.
+        if slot.wanted & MODE == Events::READ
+            && interest & MODE == Events::READ
+            && slot.state & (State::DEFERS | State::FILE) == State::DEFERS
+            && let Some(Occupant { source, polled: Polled::Own(_) }) = &slot.occupant
+        {
+            source.set_reported(false);
+            slot.wanted = interest;
+            self.router.note_change(index, &mut slot.state);
+            return Ok(());
+        }
+        self.want_in_full(index, interest)
+    }
+
+    fn want_in_full(&mut self, index: u32, interest: Events) -> Result<()> {
         self.check_supported(interest)?;
         // A source that is read level-triggered stays touched for as long as it is readable.
         let was_followed = self.slots[index].wanted & (Events::READ | Events::EDGE) == Events::READ;
         self.change(index, interest)?;
         let slot = &mut self.slots[index];
         slot.state.set(State::READY_UNTIL_REPORTED, slot.state.contains(State::FILE));
-        if slot.polled() == Polled::Clock {
+        if matches!(slot.polled(), Polled::Clock) {
             self.arm(index);
             return Ok(());
         }

@@ -12,6 +12,8 @@ use crate::event::Events;
 pub enum Target {
     /// Certainly pollable, and deregistered before it closes. No change needs a system call at once.
     Pollable(Descriptor),
+    /// As `Pollable`, and an inspection would find nothing now. That is most new connections.
+    Drained(Descriptor),
     /// Deregistered before it closes, but it may be a regular file or be refused by the backend.
     Announced(Descriptor),
     /// May close without notice, so every change reaches the kernel at once.
@@ -30,6 +32,7 @@ impl Target {
     pub fn descriptor(self) -> Option<Descriptor> {
         match self {
             Self::Pollable(descriptor)
+            | Self::Drained(descriptor)
             | Self::Announced(descriptor)
             | Self::Foreign(descriptor)
             | Self::Borrowed(descriptor)

@@ -147,7 +147,9 @@ impl<S: Source> Reactor<S> {
         let wake_by = self.inspect_touched();
         if !self.ready.is_empty() {
             timeout = Some(Duration::ZERO);
-        } else if let Some(moment) = earlier(wake_by, earlier(self.timers.next_deadline(), self.listeners.next_check)) {
+        } else if (now.is_some() || wake_by.is_some() || self.listeners.next_check.is_some())
+            && let Some(moment) = earlier(wake_by, earlier(self.timers.next_deadline(), self.listeners.next_check))
+        {
             until = earlier(until, Some(moment));
             timeout = earlier(timeout, Some(moment.since(now.unwrap_or_else(Moment::now))));
         }
@@ -179,7 +181,7 @@ impl<S: Source> Reactor<S> {
         self.has_due |= !self.due.is_empty();
         for position in 0..self.due.len() {
             let index = self.due[position];
-            if self.slots[index].polled() == Polled::Clock {
+            if matches!(self.slots[index].polled(), Polled::Clock) {
                 self.slots[index].state |= State::READY_UNTIL_REPORTED;
                 self.note(index, Events::READ);
             } else {

@@ -62,7 +62,7 @@ impl ListCall for PollCall {
         entry.fd
     }
 
-    #[inline]
+    #[inline(always)]
     fn call(entries: &mut [libc::pollfd], timeout: Option<Duration>) -> io::Result<usize> {
         #[cfg(target_os = "macos")]
         return bsd::poll::<macos::OverSelect<bsd::System>>(entries, timeout);
