@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::place::Place;
-use crate::patch::{AddressTable, Removal};
+use crate::patch::AddressTable;
 use crate::zend::per_thread;
 
 per_thread! {
@@ -16,13 +16,11 @@ pub fn link(anchor: usize, place: Place) {
 
 /// Returns true if that was the anchor's last link.
 pub fn unlink(anchor: usize, place: Place) -> bool {
-    LINKS.with(|links| links.borrow_mut().remove(anchor, place)) == Removal::Last
+    LINKS.with(|links| links.borrow_mut().remove(anchor, place) && links.borrow().values(anchor).next().is_none())
 }
 
 pub fn places(anchor: usize) -> Vec<Place> {
-    let mut places = Vec::new();
-    LINKS.with(|links| links.borrow().for_each(anchor, |place| places.push(place)));
-    places
+    LINKS.with(|links| links.borrow().values(anchor).collect())
 }
 
 pub(super) fn end_request() {

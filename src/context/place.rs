@@ -2,11 +2,11 @@
 
 use crate::patch::stream_hooks::Subscriber;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ContextId(pub(super) u32);
 
 /// A slot of one context's reactor.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     pub context: ContextId,
     pub slot: u32,

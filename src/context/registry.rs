@@ -21,7 +21,6 @@ use super::watcher::{Status, Watcher};
 use crate::backend::{Descriptor, Kind, Token};
 use crate::error::{self, Error};
 use crate::event::Events;
-use crate::patch::stream_hooks;
 use crate::reactor::{Reactor, Target};
 use crate::zend::{Instance, List, Obj, Stream, per_thread, release};
 
@@ -408,7 +407,6 @@ impl Registry {
             }
         });
         self.parked = Vec::new();
-        stream_hooks::shrink_to_fit();
     }
 
     /// How many watchers are active.

@@ -21,7 +21,7 @@ mod stream;
 pub mod stream_hooks;
 mod stream_tables;
 
-pub use self::address_table::{AddressTable, Removal};
+pub use self::address_table::AddressTable;
 pub use self::stream::Buffers;
 use crate::zend::module::{RequestEnd, Startup};
 

@@ -9,7 +9,7 @@ use std::ffi::{c_char, c_int, c_void};
 use std::ptr::NonNull;
 use std::sync::OnceLock;
 
-use super::address_table::{AddressTable, Removal};
+use super::address_table::AddressTable;
 use super::function::{Replaced, Replacement, replacement};
 use super::stream::{self, Buffers};
 use super::stream_tables::Table;
@@ -49,10 +49,6 @@ pub(super) fn start(module: &Startup, listener: Listener) {
 
 pub(super) fn end_request() {
     SUBSCRIBERS.with(|subscribers| subscribers.replace(AddressTable::new()));
-}
-
-pub fn shrink_to_fit() {
-    SUBSCRIBERS.with(|subscribers| subscribers.borrow_mut().shrink_to_fit());
 }
 
 impl Stream<'_> {
@@ -121,24 +117,24 @@ impl StreamAddress {
 
     #[inline]
     fn any_subscriber(self) -> Option<Subscriber> {
-        SUBSCRIBERS.with(|subscribers| subscribers.borrow().any(self.key()))
+        SUBSCRIBERS.with(|subscribers| subscribers.borrow().values(self.key()).next())
     }
 
     #[inline]
-    fn remove(self, subscriber: Subscriber) -> Removal {
+    fn remove(self, subscriber: Subscriber) -> bool {
         SUBSCRIBERS.with(|subscribers| subscribers.borrow_mut().remove(self.key(), subscriber))
     }
 
     #[inline]
     pub fn unsubscribe(self, subscriber: Subscriber) {
-        if self.remove(subscriber) == Removal::Last {
+        if self.remove(subscriber) && self.any_subscriber().is_none() {
             // SAFETY: it had a subscriber.
             unsafe { Table::uninstall(self.0) };
         }
     }
 
     pub fn rename_subscriber(self, from: Subscriber, to: Subscriber) {
-        if self.remove(from) != Removal::NotFound {
+        if self.remove(from) {
             SUBSCRIBERS.with(|subscribers| subscribers.borrow_mut().insert(self.key(), to));
         }
     }
@@ -155,14 +151,10 @@ impl StreamAddress {
     #[inline]
     pub(super) fn is_level_triggered(self) -> bool {
         let Some(listener) = LISTENER.get() else { return false };
-        let mut all = None;
-        let ask = |subscriber| {
-            if let Some(is_level) = (listener.is_level_triggered)(subscriber) {
-                all = Some(is_level && all != Some(false));
-            }
-        };
-        SUBSCRIBERS.with(|subscribers| subscribers.borrow().for_each(self.key(), ask));
-        all == Some(true)
+        SUBSCRIBERS.with(|subscribers| {
+            let subscribers = subscribers.borrow();
+            subscribers.values(self.key()).filter_map(listener.is_level_triggered).reduce(|all, one| all && one)
+        }) == Some(true)
     }
 
     #[inline]
@@ -177,9 +169,10 @@ impl StreamAddress {
     #[inline]
     fn announce_bytes(self) -> bool {
         let Some(listener) = LISTENER.get() else { return true };
-        let announce =
-            |subscribers: &RefCell<AddressTable<_>>| subscribers.borrow().for_each(self.key(), listener.may_have_bytes);
-        contain(|| SUBSCRIBERS.with(announce)) != Some(false)
+        let announce = |subscribers: &RefCell<AddressTable<_>>| {
+            subscribers.borrow().values(self.key()).inspect(|&subscriber| (listener.may_have_bytes)(subscriber)).count()
+        };
+        contain(|| SUBSCRIBERS.with(announce)) != Some(0)
     }
 }
 
