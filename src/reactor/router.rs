@@ -132,27 +132,29 @@ impl Router {
         let is_new = |&&index: &&u32| slots[index].installed.is_empty() && !slots[index].wanted.is_empty();
         let is_burst =
             self.changed.len() > MOST_NEW_ON_TRIAL && self.changed.iter().filter(is_new).count() > MOST_NEW_ON_TRIAL;
-        let mut changed = std::mem::take(&mut self.changed);
+        // The list itself becomes that of the installs, so that a burst takes its room only once.
+        let mut changed = std::mem::replace(&mut self.changed, std::mem::take(&mut self.to_install));
         changed.retain(
             #[inline(always)]
             |&index| {
                 let token = slots.token(index);
                 let slot = &mut slots[index];
                 let interest = self.for_kernel(slot.wanted);
-                if let Some(descriptor) = slot.installable().filter(|_| interest != slot.installed) {
-                    let may_be_brief = interest.contains(slot.installed) && !(is_burst && slot.installed.is_empty());
-                    if trials && may_be_brief && !slot.state.contains(State::TRIED) {
-                        slot.state |= State::TRIED;
-                        self.probe.push(descriptor, token, interest);
-                        return true;
-                    }
-                    self.to_install.push(index);
+                let descriptor = slot.installable().filter(|_| interest != slot.installed);
+                let may_be_brief = interest.contains(slot.installed) && !(is_burst && slot.installed.is_empty());
+                if let Some(descriptor) = descriptor.filter(|_| trials && may_be_brief)
+                    && !slot.state.contains(State::TRIED)
+                {
+                    slot.state |= State::TRIED;
+                    self.probe.push(descriptor, token, interest);
+                    self.changed.push(index);
+                    return false;
                 }
                 slot.state -= State::CHANGED;
-                false
+                descriptor.is_some()
             },
         );
-        self.changed = changed;
+        self.to_install = changed;
     }
 
     /// Programs that grew up on `stream_select()` expect streams that are added together to be reported in that order.
@@ -165,6 +167,7 @@ impl Router {
     pub fn truncate(&mut self, end: u32) {
         self.changed.retain(|&index| index < end);
         self.changed.shrink_to_fit();
+        self.to_install.shrink_to_fit();
     }
 }
 
