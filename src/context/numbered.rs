@@ -2,6 +2,7 @@
 
 use super::subject::{HandleSource, Subject};
 use crate::backend::{Descriptor, OpenFile};
+use crate::event::Events;
 use crate::reactor::{Source, Target};
 
 /// The error says what is wrong with the number.
@@ -11,6 +12,11 @@ pub fn numbered_subject(number: i64) -> Result<Subject, &'static str> {
 }
 
 impl Source for OpenFile {
+    /// The events may be those of a file that has taken its number, or of a duplicate that lives on.
+    fn confirm(&self, events: Events) -> Events {
+        if self.holds() { events } else { Events::LOST }
+    }
+
     fn current_descriptor(&self, known: Descriptor) -> Option<Descriptor> {
         self.holds().then_some(known)
     }

@@ -152,11 +152,15 @@ impl<S: Source> Reactor<S> {
     #[inline(always)]
     pub(super) fn note_from_kernel(&mut self, index: u32, events: Events) {
         let slot = &self.slots[index];
+        let events = match slot.source() {
+            Some(source) if !events.is_empty() && !events.contains(Events::LOST) => source.confirm(events),
+            _ => events,
+        };
         if events.contains(Events::LOST) {
             self.lose(index);
             self.note(index, Events::ERROR | Events::LOST);
-        } else if let Some(source) = slot.source().filter(|_| !events.is_empty()) {
-            self.note(index, source.confirm(events) & (slot.wanted | Events::UNASKED));
+        } else {
+            self.note(index, events & (slot.wanted | Events::UNASKED));
         }
     }
 }

@@ -72,8 +72,8 @@ pub trait Source {
         Inspection::default()
     }
 
-    /// What the kernel's events amount to. An empty answer must have consumed their cause, or the
-    /// wait would spin. For [`Target::Shared`], any one source is asked, and rings those that had news.
+    /// What the kernel's events amount to; `LOST` gives the registration up. An empty answer must have consumed
+    /// their cause, or the wait would spin. For [`Target::Shared`], any one source is asked, and rings those that had news.
     fn confirm(&self, events: Events) -> Events {
         events
     }
