@@ -6,6 +6,7 @@ FileWatchHandle: the end is reported as soon as the path no longer names the dir
 require __DIR__ . '/../inc/skip.php';
 
 need_linux();
+need_no_valgrind();
 ?>
 --FILE--
 <?php

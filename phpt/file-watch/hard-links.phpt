@@ -6,6 +6,7 @@ FileWatchHandle: a write through a hard link is reported, but making the link is
 require __DIR__ . '/../inc/skip.php';
 
 need_linux();
+need_no_valgrind();
 ?>
 --FILE--
 <?php

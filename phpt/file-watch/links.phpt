@@ -6,6 +6,7 @@ FileWatchHandle: a file is followed through symbolic links, under its own name
 require __DIR__ . '/../inc/skip.php';
 
 need_linux();
+need_no_valgrind();
 ?>
 --FILE--
 <?php

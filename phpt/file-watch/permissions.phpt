@@ -6,6 +6,7 @@ FileWatchHandle: an unreadable parent is no error, and a tree enters what become
 require __DIR__ . '/../inc/skip.php';
 
 need_linux();
+need_no_valgrind();
 need_extensions('posix');
 posix_geteuid() !== 0 || posix_setuid(65534) or die('skip root cannot become another user here');
 ?>
