@@ -2,7 +2,7 @@
 
 // Listeners of every kind behind one face, and the processes around them.
 
-require_once __DIR__ . '/helpers.php';
+// phpcs:disable PSR1.Files.SideEffects
 require_once __DIR__ . '/handles.php';
 
 /** A non-blocking listener: 'tcp' or 'unix', as a 'stream' or a 'Socket'. Returns it and its address. */

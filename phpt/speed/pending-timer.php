@@ -30,4 +30,5 @@ say('an earlier, an equal and a later timeout', array_map(
 ));
 $timer = $context->add(new TimerHandle(300), POLL_EVENT_READ);
 say('a timer', $afterEvents(-1, fn () => !$timer->isActive() || $context->wait() === [$timer]));
-say('a child and its parent', $afterEvents(60, fn () => [reap(in_child(fn () => exit((int) $lasts(100)))), $lasts(100)]));
+$inChild = fn () => reap(in_child(fn () => exit((int) $lasts(100))));
+say('a child and its parent', $afterEvents(60, fn () => [$inChild(), $lasts(100)]));
