@@ -6,6 +6,7 @@ use PHPUnit\Framework\TestCase;
 use Poll\Tests\Support\AnyLoop;
 use Poll\Tests\Support\Process;
 use Poll\Tests\Support\Scratch;
+use Poll\Tests\Support\Wrapper;
 
 /** What all three loops promise. The libraries' stream_select() loops take the same tests wherever they can. */
 final class AllLoopsTest extends TestCase
@@ -314,6 +315,76 @@ final class AllLoopsTest extends TestCase
 
         // The second is late for the period that ended at 110 ms, and each of the others has a period of its own.
         self::assertGreaterThanOrEqual(140e6, $times[4] - $start);
+    }
+
+    /** @dataProvider all */
+    public function testALateTickIsNotFollowedByAnEarlyOne(...$kind)
+    {
+        $loop = new AnyLoop(...$kind);
+        $loop->every(0.1, function ($cancel) use ($loop, &$times, &$stalledUntil) {
+            $times[] = hrtime(true);
+            count($times) === 3 && $cancel();
+            count($times) === 1 && $loop->after(0.05, function () use (&$stalledUntil) {
+                usleep(130_000);
+                $stalledUntil = hrtime(true);
+            });
+        });
+        $loop->run();
+
+        // On a busy machine the stall may come after the second tick, and then says nothing.
+        self::assertGreaterThanOrEqual(95e6, $times[2] - ($stalledUntil < $times[1] ? $stalledUntil : $times[0]));
+    }
+
+    public static function reconnections()
+    {
+        foreach (AnyLoop::ours() as $name => $kind) {
+            foreach (['keeps the old', 'closes the old', 'has none for a while', 'is wrapped again'] as $way) {
+                yield "$name, $way" => [$way, ...$kind];
+            }
+        }
+    }
+
+    /** @dataProvider reconnections */
+    public function testFollowsAUserWrapperToItsNextStream($way, ...$kind)
+    {
+        $loop = new AnyLoop(...$kind);
+        [$old, $oldPeer] = self::pair();
+        [$stream, $wrapper] = Wrapper::around($old);
+        $way === 'is wrapped again' && [$stream] = Wrapper::around($stream);
+        $loop->onReadable($stream, function ($cancel) use ($wrapper, &$received) {
+            $received .= fread($wrapper->inner, 10);
+            $cancel();
+        });
+        $reconnect = function () use ($wrapper, &$peer) {
+            [$wrapper->inner, $peer] = self::pair('new');
+        };
+        $loop->after(0.001, function () use ($loop, $way, $wrapper, $old, $oldPeer, $reconnect) {
+            $way === 'keeps the old' ? fwrite($oldPeer, 'old') : fclose($old);
+            $wrapper->inner = false;
+            $way === 'has none for a while' ? $loop->after(0.02, $reconnect) : $reconnect();
+        });
+        $loop->real->getStatistics();
+        $loop->run();
+
+        self::assertSame('new', $received);
+        self::assertLessThan(15, $loop->real->getStatistics()['waits']);
+    }
+
+    /** @dataProvider ours */
+    public function testATimerWhoseCallbackHasThrownDoesNotMakeTheLoopSpin(...$kind)
+    {
+        $loop = new AnyLoop(...$kind);
+        $child = proc_open(['sleep', '0.05'], [1 => ['pipe', 'w']], $pipes);
+        self::collect($loop, $pipes[1], $received);
+        $loop->after(0, fn () => throw new \DomainException());
+        $loop->real->getStatistics();
+        try {
+            $loop->run();
+        } catch (\Throwable) {
+            $loop->run();
+        }
+
+        self::assertContains($loop->real->getStatistics()['waits'], range(1, 8));
     }
 
     /** @dataProvider ours */

@@ -109,6 +109,45 @@ final class HandlesAndDumpsTest extends TestCase
     }
 
     /** @dataProvider ours */
+    public function testStatisticsAndADumpCountWhatTheLoopHas(...$kind)
+    {
+        $loop = new AnyLoop(...$kind);
+        for ($i = 0; $i < 300; $i++) {
+            $cancellers[] = $loop->onReadable($stream = fopen(__FILE__, 'r'), 'is_object');
+            $i < 7 && $cancellers[] = $loop->onWritable($stream, 'is_object');
+            $i < 200 && $cancellers[] = $loop->after(60 + $i, 'is_object');
+            $i < 3 && $cancellers[] = $loop->onHandle(new NotifyHandle(), 'is_object');
+            $i < 2 && $cancellers[] = $loop->onSignal([SIGWINCH, SIGURG][$i], 'is_object');
+        }
+        [$statistics, $dump] = [$loop->real->getStatistics(), print_r($loop->real, true)];
+        array_map('call_user_func', $cancellers);
+
+        $limit = posix_getrlimit()['soft openfiles'];
+        self::assertSame(
+            ['streams' => 300, 'timers' => 200, 'signals' => 2, 'handles' => 3, 'descriptorLimit' => $limit],
+            array_slice($statistics, 5),
+        );
+        preg_match_all('/(?<=\[count\] => )\d+|\d+(?= times\))/', $dump, $counts);
+        self::assertEqualsCanonicalizing([300, 7, 200, 3, 2], $counts[0]);
+        self::assertLessThan(120, substr_count($dump, "\n"));
+    }
+
+    /** @dataProvider ours */
+    public function testTheTimeAfterRunIsNoBlockedTurn(...$kind)
+    {
+        $process = AnyLoop::spawn($kind, '
+            function blocks() { usleep(600_000); }
+            function afterwards() { usleep(600_000); }
+            $loop->after(0.001, fn () => [blocks(), $loop->after(0.001, fn () => null)]);
+            $loop->run();
+            afterwards();
+        ', ['-dpoll.slow_turn_ms=300', '-derror_log=/dev/stderr']);
+
+        self::assertStringContainsString('blocks', $process->succeed());
+        self::assertStringNotContainsString('afterwards', $process->output());
+    }
+
+    /** @dataProvider ours */
     public function testADumpNamesEachCallbackAndChangesNothing(...$kind)
     {
         $loop = (new AnyLoop(...$kind))->real;

@@ -25,6 +25,24 @@ final class PollDriverTest extends TestCase
         self::assertSame(PollDriver::class, $process->succeed());
     }
 
+    public function testMainBlocksTheLoopOnlyWhileACallbackKeepsItRunning()
+    {
+        $process = Process::snippet('
+            function blocks() { usleep(600_000); }
+            function afterwards() { usleep(600_000); }
+            $main = ($driver = new ' . PollDriver::class . '())->getSuspension();
+            $timer = $driver->repeat(0.001, fn () => $main->resume());
+            $main->suspend();
+            blocks();
+            $main->suspend();
+            $driver->cancel($timer);
+            afterwards();
+        ', ['-dpoll.slow_turn_ms=300', '-derror_log=/dev/stderr']);
+
+        self::assertStringContainsString('blocks', $process->succeed());
+        self::assertStringNotContainsString('afterwards', $process->output());
+    }
+
     public function testSeveralCallbacksShareAStream()
     {
         $driver = new PollDriver();

@@ -131,6 +131,35 @@ final class PollEventTest extends TestCase
         self::assertSame('[true,false,false]', $process->succeed());
     }
 
+    /** @dataProvider all */
+    public function testUrgentDataReachesOnExcept(...$kind)
+    {
+        $loop = (new AnyLoop(...$kind))->real;
+        $listener = stream_socket_server('tcp://127.0.0.1:0');
+        $client = stream_socket_client(stream_socket_get_name($listener, false));
+        $loop->onExcept(stream_socket_accept($listener), function ($stream) use ($loop) {
+            echo stream_socket_recvfrom($stream, 1, STREAM_OOB);
+            echo json_encode([$loop->offExcept($stream), $loop->offExcept($stream)]);
+            $loop->stop();
+        });
+        $loop->delay(0.001, fn () => stream_socket_sendto($client, '!', STREAM_OOB));
+
+        $this->expectOutputString('![true,false]');
+        $loop->run();
+    }
+
+    public function testAnEndlessChainOfTimersStarvesNoStream()
+    {
+        $loop = new PollEvent();
+        $chain = function () use ($loop, &$chain) {
+            $loop->delay(0, $chain);
+        };
+        $loop->delay(0, fn () => [$chain(), $loop->onWritable(tmpfile(), fn () => [print 'served', $loop->stop()])]);
+
+        $this->expectOutputString('served');
+        $loop->run();
+    }
+
     public function testSignalsNeedNoPcntlAndAnEmptyLoopRunsOn()
     {
         $process = Process::snippet('

@@ -310,6 +310,21 @@ final class SignalsTest extends TestCase
         self::assertSame("consistent\n", $process->succeed());
     }
 
+    public static function interruptions()
+    {
+        foreach (['react', 'revolt', 'workerman'] as $library) {
+            foreach (['throw', 'run', 'exit'] as $way) {
+                yield "$library, $way" => [$library, 'auto', $way];
+            }
+        }
+    }
+
+    /** @dataProvider interruptions */
+    public function testAnAsynchronousHandlerMayLeaveOrRunTheLoopAtAnyInstruction(...$arguments)
+    {
+        self::assertSame('whole', Process::php(__DIR__ . '/Programs/cut-short.php', ...$arguments)->succeed());
+    }
+
     private static function assertPrints($expected, $kind, $code, $options = [])
     {
         $process = AnyLoop::spawn($kind, self::PROLOGUE . $code . '$loop->run();', $options);

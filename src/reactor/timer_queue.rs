@@ -72,7 +72,8 @@ impl TimerQueue {
         }
         // A tenth of what is allowed is left for the way from here to the callback.
         let catch_up = (period / 20).max(Duration::from_millis(1)) * 9 / 10;
-        let deadline = entry.on_schedule.max(before(now.after(period), catch_up));
+        let least_distance = period.checked_sub(catch_up);
+        let deadline = least_distance.map_or(entry.on_schedule, |least| entry.on_schedule.max(now.after(least)));
         self.schedule(slot, deadline);
         true
     }

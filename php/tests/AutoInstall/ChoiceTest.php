@@ -304,6 +304,7 @@ final class ChoiceTest extends TestCase
     /**
      * @testWith ["0.1.0", false]
      *           ["0.1.12", false]
+     *           ["0.2.0", false]
      *           ["0.10.0", true]
      */
     public function testBesideAnotherVersionOfTheExtension($version, $isChosen)

@@ -5,150 +5,150 @@ namespace Poll\Tests\Programs;
 use Poll\Tests\Support\AnyLoop;
 
 /**
- * A seeded program that prints the same on every correct loop of one library.
+ * A seeded program that prints every callback as it runs. Each callback draws its actions from the one sequence of
+ * random numbers, so any difference in order changes all that follows.
  *
- * The order within a turn is each loop's own. So the program goes in steps, lets the loop come to rest after each,
- * and prints what each stream, signal and kind of timer saw in that step. Only steps draw random numbers.
+ * Time plays no part: a timer is due at once or never, and a clock that is always ready counts the turns.
  */
 final class RandomProgram
 {
-    private const STEPS = 40;
+    private const TURNS = 120;
     private const SIGNALS = [SIGUSR1, SIGUSR2, SIGTERM, SIGPROF];
     private const ACTIONS = [
-        'open', 'open', 'read', 'read', 'read', 'write', 'send', 'send', 'send', 'unwatch', 'hangUp', 'close',
-        'timer', 'timer', 'periodic', 'tick', 'cancelTimer', 'listen', 'listen', 'unlisten', 'handle', 'putBack',
+        'open', 'open', 'read', 'read', 'read', 'write', 'write', 'send', 'send', 'send', 'unwatch', 'renew', 'renew',
+        'hangUp', 'close', 'timer', 'periodic', 'tick', 'cancelTimer',
     ];
+    private const SIGNAL_ACTIONS = ['listen', 'listen', 'unlisten', 'handle', 'putBack', 'raise', 'raise', 'raise',
+        'callHandler', 'dispatch'];
 
-    private $step = 0;
-    private $lastStep = self::STEPS;
+    private $turn = 0;
+    private $lastTurn = self::TURNS;
+    private $actionsLeft = 0;
     private $role = 'parent';
     private $names = 0;
-    private $timerKeys = 0;
-
-    /** By lane, what has happened in this step. */
-    private $log = [];
 
     /** Each has its two ends, and the cancellers of its listeners. */
     private $pairs = [];
 
-    /** The cancellers of the timers that are due in this step, and of those that never are. */
-    private $shortTimers = [];
-    private $longTimers = [];
+    private $timers = [];
 
     /** By signal, the cancellers of its listeners. */
     private $listeners = [];
 
-    /** The signals that have a handler on any loop. After its last listener, the loops differ on purpose. */
+    /** By signal, the turn from which any loop has a handler for it. */
     private $caught = [];
-
-    private $clock;
 
     public function __construct(private AnyLoop $loop, $seed)
     {
         mt_srand($seed);
-        // ReactPHP's own loop needs the asynchronous handlers that it has turned on.
         mt_rand(0, 1) && pcntl_async_signals(true);
-        $this->clock = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
     }
 
     public function play()
     {
+        [$idle, $writable] = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
         // As in any server. Workerman's Select needs both: it spins if all streams are closed, and ignores pcntl.
-        $this->loop->onReadable($this->clock[1], fn () => exit('An idle stream was reported'));
+        $this->loop->onReadable($idle, fn () => exit('An idle stream was reported'));
         $this->loop->onSignal(SIGHUP, fn () => exit('A signal came from nowhere'));
-        $this->rest();
+        mt_rand(0, 1) ? $this->loop->onWritable($writable, $this->clock(...)) : $this->loop->every(0, $this->clock(...));
         $this->loop->run();
         exit('The loop has ended');
     }
 
-    private function step()
+    private function clock()
     {
-        ksort($this->log);
-        foreach ($this->log as $lane => $entries) {
-            // Workerman's Select keeps no order among timers of the same microsecond.
-            $this->loop->library === 'workerman' && str_starts_with($lane, 'time') && sort($entries);
-            echo "$this->role $this->step $lane: ", implode(' ', $entries), "\n";
-        }
-        $this->log = [];
-        if (++$this->step > $this->lastStep) {
+        if (++$this->turn > $this->lastTurn) {
             exit("$this->role ends\n");
         }
-        // Signals get steps of their own: a listener of ours waits for the running callback.
-        match (mt_rand(0, 11)) {
-            0, 1 => $this->raise(),
-            2 => $this->callHandler(),
-            3 => $this->fork(),
-            default => array_map(fn () => $this->{$this->note('do', self::pick(self::ACTIONS))}(), range(0, 5)),
-        };
-        $this->rest();
+        $this->actionsLeft = 25;
+        $this->react("turn $this->turn", 4);
+        mt_rand(0, 40) || $this->fork();
     }
 
-    /** Blocks for a moment, counts turns until nothing happens any more, and takes the next step from some callback. */
-    private function rest()
+    private function react($event, $most = 2, $isInHandler = false)
     {
-        $way = mt_rand(0, 2);
-        $this->loop->after(0.0005, function () use ($way) {
-            [$quiet, $seen] = [0, null];
-            $this->loop->onWritable($this->clock[0], function ($cancel) use ($way, &$quiet, &$seen) {
-                $quiet = $seen === $this->log && !$this->shortTimers ? $quiet + 1 : 0;
-                $seen = $this->log;
-                if ($quiet === 4) {
-                    $cancel();
-                    match ($way) {
-                        0 => $this->step(),
-                        1 => $this->loop->soon(fn () => $this->step()),
-                        2 => $this->loop->after(0, fn () => $this->step()),
-                    };
-                }
-            });
-        });
+        echo $event, "\n";
+        for ($count = mt_rand(0, $most); $count-- && $this->actionsLeft-- > 0;) {
+            $action = self::pick($isInHandler || mt_rand(0, 4) ? self::ACTIONS : self::SIGNAL_ACTIONS);
+            echo " $action\n";
+            $this->$action();
+            self::letTimePass();
+        }
+        self::letTimePass();
+    }
+
+    /** ReactPHP's shortest timer takes a microsecond, and Workerman keeps no order within one. */
+    private static function letTimePass()
+    {
+        for ($end = hrtime(true) + 5000; hrtime(true) < $end;) {
+            continue;
+        }
     }
 
     private function open()
     {
         [$near, $far] = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
         stream_set_blocking($near, false);
+        // While one stream has bytes in PHP's buffer, stream_select() reports no other.
+        stream_set_read_buffer($near, 0);
         $name = 'stream ' . ++$this->names;
-        $this->pairs[$name] = (object) (compact('name', 'near', 'far') + ['read' => null, 'write' => null]);
-    }
-
-    /** A reader takes a line at a time, so the rest waits in PHP's buffer. */
-    private function read()
-    {
-        [$pair, $reaction] = [self::pick($this->pairs), mt_rand(0, 4)];
-        if ($pair && !$pair->read) {
-            $pair->read = $this->loop->onReadable($pair->near, function () use ($pair, $reaction) {
-                $line = $this->note("$pair->name read", trim((string) @fgets($pair->near)) ?: 'end');
-                match ($line === 'end' ? 0 : $reaction) {
-                    0 => $this->stop($pair, 'read'),
-                    1 => $this->loop->soon(fn () => $this->note("time after $pair->name", $line)),
-                    2 => $this->startTimer(0.001, "time after $pair->name", $line),
-                    default => null,
-                };
-            });
+        if (count($this->pairs) < 8) {
+            $this->pairs[$name] = (object) (compact('name', 'near', 'far') + ['read' => [], 'write' => []]);
         }
     }
 
-    private function write()
+    private function read($pair = null)
     {
-        [$pair, $times] = [self::pick($this->pairs), mt_rand(1, 3)];
-        if ($pair && !$pair->write) {
-            $pair->write = $this->loop->onWritable($pair->near, function () use ($pair, &$times) {
-                $this->note("$pair->name write", $times);
-                --$times || $this->stop($pair, 'write');
-            });
+        $this->watch($pair ?? self::pick($this->pairs), 'read', function ($pair) {
+            $byte = (string) @fread($pair->near, 1);
+            $byte === '' && $this->stop($pair, 'read');
+
+            return $byte;
+        });
+    }
+
+    private function write($pair = null)
+    {
+        $this->watch($pair ?? self::pick($this->pairs), 'write', function ($pair) {
+            mt_rand(0, 2) || $this->stop($pair, 'write');
+        });
+    }
+
+    /** Only Revolt has more than one listener for a stream. */
+    private function watch($pair, $side, $work)
+    {
+        if ($pair && count($pair->$side) < ($this->loop->library === 'revolt' ? 3 : 1)) {
+            $name = "$pair->name $side " . ++$this->names;
+            $method = $side === 'read' ? 'onReadable' : 'onWritable';
+            $pair->{$side}[] = $this->loop->$method($pair->near, fn () => $this->react("$name {$work($pair)}", 1));
         }
     }
 
     private function send()
     {
-        [$pair, $lines] = [self::pick($this->pairs), range(++$this->names, $this->names += mt_rand(0, 3))];
-        $pair?->far && @fwrite($pair->far, implode("\n", $lines) . "\n");
+        [$pair, $bytes] = [self::pick($this->pairs), substr('abcdef', mt_rand(0, 5))];
+        $pair?->far && @fwrite($pair->far, $bytes);
     }
 
     private function unwatch()
     {
         ($pair = self::pick($this->pairs)) && $this->stop($pair, self::pick(['read', 'write']));
+    }
+
+    /** Another listener takes the place of one that may be due in this turn. Revolt can also pause one. */
+    private function renew()
+    {
+        $driver = $this->loop->real;
+        if ($this->loop->library === 'revolt' && mt_rand(0, 2)) {
+            $isStreams = fn ($id) => in_array($driver->getType($id)->name, ['Readable', 'Writable'], true);
+            if ($id = self::pick(array_filter(array_slice($driver->getIdentifiers(), 3), $isStreams))) {
+                mt_rand(0, 3) && $driver->disable($id);
+                mt_rand(0, 3) && $driver->enable($id);
+            }
+        } elseif ($pair = self::pick($this->pairs)) {
+            $this->stop($pair, $side = self::pick(['read', 'write']));
+            $this->$side($pair);
+        }
     }
 
     private function hangUp()
@@ -159,76 +159,49 @@ final class RandomProgram
         }
     }
 
-    /** Closes after cancelling, or before with the number taken anew, or on Workerman without cancelling at all. */
+    /** Closes after cancelling, or before with the number taken anew. */
     private function close()
     {
         if ($pair = self::pick($this->pairs)) {
             unset($this->pairs[$pair->name]);
-            $way = mt_rand(0, $this->loop->library === 'workerman' ? 2 : 1);
-            if ($way > 0) {
+            if (mt_rand(0, 1)) {
                 fclose($pair->near);
                 $this->open();
             }
-            if ($way < 2) {
-                $this->stop($pair, 'read');
-                $this->stop($pair, 'write');
-            }
-            $way === 0 && fclose($pair->near);
+            array_map('call_user_func', [...$pair->read, ...$pair->write]);
+            is_resource($pair->near) && fclose($pair->near);
         }
     }
 
-    private function stop($pair, $listener)
+    private function stop($pair, $side)
     {
-        $pair->$listener && ($pair->$listener)();
-        $pair->$listener = null;
+        ($cancel = array_shift($pair->$side)) && $cancel();
     }
 
     private function timer()
     {
-        $seconds = self::pick([0, 0, 0.0003, 0.002, 3600]);
-        $seconds > 1
-            ? $this->longTimers[] = $this->loop->after($seconds, fn () => exit('An hour has passed'))
-            : $this->startTimer($seconds, "timer of $seconds", ++$this->names);
-    }
-
-    private function startTimer($seconds, $lane, $entry)
-    {
-        $earliest = hrtime(true) + $seconds * 1e9 - 5000;
-        $key = ++$this->timerKeys;
-        $this->shortTimers[$key] = $this->loop->after($seconds, function () use ($earliest, $lane, $entry, $key) {
-            $this->note($lane, hrtime(true) < $earliest ? 'early' : $entry);
-            unset($this->shortTimers[$key]);
-        });
+        $name = ++$this->names;
+        $this->timers[] = $this->loop->after(mt_rand(0, 4) ? 0 : 3600, fn () => $this->react("timer $name"));
     }
 
     private function periodic()
     {
-        [$lane, $times] = ['periodic ' . ++$this->names, mt_rand(1, 3)];
-        $this->shortTimers[$lane] = $this->loop->every(self::pick([0, 0.0005]), function ($cancel) use ($lane, $times) {
-            $this->note($lane, 'tick');
-            if (count($this->log[$lane]) === $times) {
-                $cancel();
-                unset($this->shortTimers[$lane]);
-            }
+        [$name, $times] = [++$this->names, mt_rand(1, 4)];
+        $this->timers[] = $this->loop->every(0, function ($cancel) use ($name, &$times) {
+            --$times || $cancel();
+            $this->react("periodic $name");
         });
     }
 
     private function tick()
     {
         $name = ++$this->names;
-        $this->loop->soon(function () use ($name) {
-            $this->note('time for a tick', $name);
-            $name % 2 && $this->loop->soon(fn () => $this->note('time for a second tick', $name));
-        });
+        $this->loop->soon(fn () => $this->react("tick $name"));
     }
 
     private function cancelTimer()
     {
-        $timers = mt_rand(0, 1) ? 'shortTimers' : 'longTimers';
-        if (($key = self::pick(array_keys($this->$timers))) !== null) {
-            $this->$timers[$key]();
-            unset($this->$timers[$key]);
-        }
+        ($cancel = self::pick(array_slice($this->timers, -4))) && $cancel();
     }
 
     private function listen()
@@ -236,33 +209,30 @@ final class RandomProgram
         [$signal, $name] = [self::pick(self::SIGNALS), ++$this->names];
         // Workerman has one listener a signal.
         $key = $this->loop->library === 'workerman' ? 0 : $name;
-        $listener = fn () => $this->note("signal $signal", $name);
+        $listener = fn () => $this->react("signal $signal listener $name", isInHandler: true);
         $this->listeners[$signal][$key] = $this->loop->onSignal($signal, $listener);
-        $this->caught[$signal] = $signal;
+        $this->caught[$signal] ??= $this->turn + 2;
     }
 
+    /** After the last listener the loops differ on purpose, so the program then says what is to happen. */
     private function unlisten()
     {
         $signal = self::pick(self::SIGNALS);
-        if (($key = self::pick(array_keys($this->listeners[$signal] ?? []))) !== null) {
-            $this->listeners[$signal][$key]();
-            unset($this->listeners[$signal][$key]);
-            if (!$this->listeners[$signal]) {
-                unset($this->caught[$signal]);
-            }
-        }
+        array_map('call_user_func', $this->listeners[$signal] ?? []);
+        unset($this->listeners[$signal], $this->caught[$signal]);
+        pcntl_signal($signal, SIG_IGN);
     }
 
     private function handle()
     {
         [$signal, $name] = [self::pick(self::SIGNALS), ++$this->names];
-        pcntl_signal($signal, fn () => $this->note("signal $signal", "handler-$name"));
-        $this->caught[$signal] = $signal;
+        pcntl_signal($signal, fn () => $this->react("signal $signal handler $name", isInHandler: true));
+        $this->caught[$signal] = $this->turn;
     }
 
     private function putBack()
     {
-        if ($signal = self::pick($this->caught)) {
+        if ($signal = $this->pickCaught()) {
             $saved = pcntl_signal_get_handler($signal);
             pcntl_signal($signal, SIG_IGN);
             pcntl_signal($signal, $saved);
@@ -271,19 +241,25 @@ final class RandomProgram
 
     private function raise()
     {
-        for ($times = mt_rand(1, 3); $times-- && $signal = self::pick($this->caught);) {
-            posix_kill(getmypid(), $this->note('raise', $signal));
-        }
+        ($signal = $this->pickCaught()) && posix_kill(getmypid(), $signal);
     }
 
     private function callHandler()
     {
-        if ($signal = self::pick($this->caught)) {
-            pcntl_signal_get_handler($signal)($this->note('call', $signal), ['signo' => $signal]);
-        }
+        ($signal = $this->pickCaught()) && pcntl_signal_get_handler($signal)($signal, ['signo' => $signal]);
     }
 
-    /** The child plays a few steps on the streams that it shares, while its parent waits. */
+    private function dispatch()
+    {
+        pcntl_signal_dispatch();
+    }
+
+    private function pickCaught()
+    {
+        return self::pick(array_keys(array_filter($this->caught, fn ($turn) => $turn <= $this->turn)));
+    }
+
+    /** The child plays a few turns on the streams that it shares, while its parent waits. */
     private function fork()
     {
         if ($this->role !== 'parent') {
@@ -291,17 +267,12 @@ final class RandomProgram
         }
         if ($child = pcntl_fork()) {
             pcntl_waitpid($child, $status);
-            $this->note('child', $status);
+            echo "child's status $status\n";
         } else {
-            [$this->role, $this->lastStep] = ['child', $this->step + mt_rand(1, 4)];
+            [$this->role, $this->lastTurn] = ['child', $this->turn + mt_rand(1, 6)];
             pcntl_alarm(30);
             mt_rand(0, 1) && $this->raise();
         }
-    }
-
-    private function note($lane, $entry)
-    {
-        return $this->log[$lane][] = $entry;
     }
 
     private static function pick($choices)
