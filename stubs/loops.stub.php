@@ -103,8 +103,8 @@ abstract class PollLoopSupport
     {
     }
 
-    /** Whether the object has a weak reference, or more than one reference beside this argument. */
-    public static function isShared(object $object): bool
+    /** Whether the object has a weak reference, or more references than $owners beside this argument. */
+    public static function isShared(object $object, int $owners): bool
     {
     }
 }

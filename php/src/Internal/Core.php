@@ -19,6 +19,7 @@ use StreamPollHandle;
  * PHP runs one only on entering a function, after a call and after a jump. So a condition that holds, the assignments
  * right under it and the one call that follows them are a *step*, which nothing interrupts. There is one rule:
  * each change is a step, and what is due stays in its table until the step that calls its callback.
+ * And no argument is the result of a call or a branch: PHP corrupts memory if a handler throws just before it is passed.
  *
  * A property that is written for every event has its type only in a comment, and numbers on that path are compared
  * with ==. PHP's check of a type costs as much as the operation itself.
@@ -80,9 +81,12 @@ final class Core
             $watch = new Watch();
             $watch->subject = $subject;
             // Paused, so that a watcher which an interruption leaves behind is not reported.
-            $watch->watcher = \is_resource($subject) && PollLoopSupport::getWrapper($subject) === null
-                ? $this->context->add(new StreamPollHandle($subject), 0, $key)
-                : $this->openOther($key, $watch);
+            if (\is_resource($subject) && PollLoopSupport::getWrapper($subject) === null) {
+                $handle = new StreamPollHandle($subject);
+                $watch->watcher = $this->context->add($handle, 0, $key);
+            } else {
+                $watch->watcher = $this->openOther($key, $watch);
+            }
         }
         // The old listener lives to the end of the call, since its destructor may use the loop.
         if ($isWriter) {
@@ -114,7 +118,10 @@ final class Core
 
             return;
         }
-        $known ?? $watch->watcher?->remove();
+        $watcher = $known === null ? $watch->watcher : null;
+        if ($watcher !== ($this->watches[$key]->watcher ?? null) && $watcher?->isActive()) {
+            $watcher->remove();
+        }
         $this->addListener($key, $subject, $isWriter, $listener);
     }
 
@@ -173,7 +180,7 @@ final class Core
         $this->signals->collect();
         foreach ($this->queue->getNotices() as $key) {
             $watch = $this->watches[$key] ?? null;
-            $isLost = $watch?->watcher === null ? $watch?->inner !== false : $watch->watcher->isLost();
+            $isLost = $watch?->watcher?->isLost() ?? $watch?->inner !== false;
             if ($key < 0 && isset($this->watches[$key]) && $this->watches[$key] === $watch) {
                 $this->reported[$key] = $watch;
                 $this->queue->dismiss($key);
@@ -238,7 +245,18 @@ final class Core
     private function openOther(int $key, Watch $watch): ?PollWatcher
     {
         if ($key < 0 && \is_object($watch->subject)) {
-            return $this->context->add($watch->subject, 0, $key);
+            try {
+                return $this->context->add($watch->subject, 0, $key);
+            } catch (PollException $refusal) {
+                // A context takes a handle once, and a call that was interrupted may have added it.
+                $watchers = $refusal->getCode() === PollException::ERROR_EXISTS ? $this->context->getWatchers() : [];
+                foreach ($watchers as $watcher) {
+                    if ($watcher->getHandle() === $watch->subject) {
+                        return $watcher;
+                    }
+                }
+                throw $refusal;
+            }
         }
         if (PollLoopSupport::getWrapper($watch->subject) === null) {
             return $this->connect($key, $watch, $watch->subject);
@@ -255,7 +273,9 @@ final class Core
         if (\gettype($stream) === 'resource (closed)') {
             $this->queue->addNotice($key);
         } elseif ($stream !== false || $stream === $watch->subject) {
-            return $this->context->add(new StreamPollHandle($watch->subject), 0, $key);
+            $handle = new StreamPollHandle($watch->subject);
+
+            return $this->context->add($handle, 0, $key);
         }
 
         return null;

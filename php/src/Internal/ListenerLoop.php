@@ -41,9 +41,10 @@ abstract class ListenerLoop
      */
     public function getStatistics(): array
     {
-        $core = $this->core;
+        $keys = \array_keys($this->core->watches);
+        [$timers, $signals] = [\count($this->core->timers), $this->countSignals()];
 
-        return $core->getStatistics(\array_keys($core->watches), \count($core->timers), $this->countSignals());
+        return $this->core->getStatistics($keys, $timers, $signals);
     }
 
     public function run(): void
@@ -117,12 +118,12 @@ abstract class ListenerLoop
     {
         $core = $this->core;
         foreach ($due as $id) {
-            if (!isset($core->timers[$id])) {
-                $core->queue->cancelTimer($id);
+            // The timer is held, so that no other gets its id meanwhile.
+            if (($timer = $core->timers[$id] ?? null) === null) {
+                isset($core->timers[$id]) || $core->queue->cancelTimer($id);
                 continue;
             }
-            // The timer is held, so that no other gets its id meanwhile.
-            [$callback, $arguments, $period] = $this->unpackTimer($timer = $core->timers[$id]);
+            [$callback, $arguments, $period] = $this->unpackTimer($timer);
             try {
                 if ($period !== null) {
                     if ($core->queue->repeatTimer($id, $period, $fromBatch) && isset($core->timers[$id])) {

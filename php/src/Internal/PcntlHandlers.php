@@ -79,9 +79,9 @@ final class PcntlHandlers
     public static function wouldReach(int $signal, Signals $signals): bool
     {
         // Inside a handler pcntl blocks every signal, and dispatches none. Blocking SIGKILL changes nothing.
-        $blocked = [];
+        [$blocked, $subscribers] = [[], self::$subscribers[$signal] ?? []];
 
-        return \array_key_last(self::$subscribers[$signal] ?? []) === \spl_object_id($signals)
+        return \array_key_last($subscribers) === \spl_object_id($signals)
             && self::current($signal, unknown: \SIG_DFL) === self::$handlers[$signal]
             && \function_exists('pcntl_sigprocmask') && \pcntl_sigprocmask(\SIG_BLOCK, [\SIGKILL], $blocked)
             && !\in_array($signal, $blocked, true);

@@ -136,7 +136,8 @@ final class Signals
                 $this->handle = $handle;
             }
         } catch (\ValueError $refusal) {
-            $numbers = \array_map(\constant(...), \array_filter(self::LEFT_TO_PCNTL, \defined(...)));
+            $names = \array_filter(self::LEFT_TO_PCNTL, \defined(...));
+            $numbers = \array_map(\constant(...), $names);
 
             return $this->hasPcntl && \in_array($signal, $numbers, true) ? false : throw $refusal;
         } catch (PollException $refusal) {

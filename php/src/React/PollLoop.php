@@ -117,12 +117,12 @@ final class PollLoop extends ListenerLoop implements LoopInterface
 
     public function addTimer(mixed $interval, mixed $callback): TimerInterface
     {
-        return $this->start(new Timer($interval, $callback, false), (float) $interval);
+        return $this->start($interval, $callback, false);
     }
 
     public function addPeriodicTimer(mixed $interval, mixed $callback): TimerInterface
     {
-        return $this->start(new Timer($interval, $callback, true), (float) $interval);
+        return $this->start($interval, $callback, true);
     }
 
     public function cancelTimer(TimerInterface $timer): void
@@ -266,21 +266,21 @@ final class PollLoop extends ListenerLoop implements LoopInterface
 
     protected function reportLoss(int $key, Watch $watch): void
     {
-        $error = new \Error(\sprintf(
-            'Stream #%d was closed, or the system refused to watch it, while a callback waits on it (%s).'
-            . ' Cancel the callbacks of a stream when you close it.',
-            $key,
-            Describe::callback($watch->reader ?? $watch->writer),
-        ));
+        $listener = $watch->reader ?? $watch->writer;
+        $error = new \Error(
+            "Stream #$key was closed, or the system refused to watch it, while a callback waits on it ("
+            . Describe::callback($listener) . '). Cancel the callbacks of a stream when you close it.',
+        );
         $handler = $this->errorHandler ?? throw $error;
         $this->core->drop($key);
         $handler($error);
     }
 
-    private function start(Timer $timer, float $seconds): Timer
+    private function start(mixed $interval, mixed $callback, bool $isPeriodic): Timer
     {
         $core = $this->core;
-        $seconds = $seconds > self::NO_TIME ? $seconds : 0.0;
+        $timer = new Timer($interval, $callback, $isPeriodic);
+        $seconds = (float) $interval > self::NO_TIME ? (float) $interval : 0.0;
         $core->timers[$id = \spl_object_id($timer)] = $timer;
         $core->queue->startTimer($id, $seconds);
 

@@ -116,22 +116,28 @@ final class PollDriver implements Driver
 
     public function delay(float $delay, Closure $closure): string
     {
-        return $this->add(Callback::DELAY, $closure, $delay < 0 ? throw self::negative('Delay') : $delay, null);
+        return $delay < 0 ? throw self::negative('Delay') : $this->add(Callback::DELAY, $closure, $delay, null);
     }
 
     public function repeat(float $interval, Closure $closure): string
     {
-        return $this->add(Callback::REPEAT, $closure, $interval < 0 ? throw self::negative('Interval') : $interval, null);
+        $interval < 0 && throw self::negative('Interval');
+
+        return $this->add(Callback::REPEAT, $closure, $interval, null);
     }
 
     public function onReadable(mixed $stream, Closure $closure): string
     {
-        return $this->add(Callback::READABLE, $closure, $stream, \is_resource($stream) ? (int) $stream : self::keyOf($stream));
+        $key = \is_resource($stream) ? (int) $stream : self::keyOf($stream);
+
+        return $this->add(Callback::READABLE, $closure, $stream, $key);
     }
 
     public function onWritable(mixed $stream, Closure $closure): string
     {
-        return $this->add(Callback::WRITABLE, $closure, $stream, \is_resource($stream) ? (int) $stream : self::keyOf($stream));
+        $key = \is_resource($stream) ? (int) $stream : self::keyOf($stream);
+
+        return $this->add(Callback::WRITABLE, $closure, $stream, $key);
     }
 
     public function onSignal(int $signal, Closure $closure): string
@@ -276,8 +282,9 @@ final class PollDriver implements Driver
                 default => \is_int($callback->key) && $callback->key !== 0 && $keys[$callback->key] = true,
             };
         }
+        [$keys, $signals] = [\array_keys($keys), \count($signals)];
 
-        return $this->agenda->core->getStatistics(\array_keys($keys), $timers, \count($signals));
+        return $this->agenda->core->getStatistics($keys, $timers, $signals);
     }
 
     /** @return array<string, array<string, mixed>> by callback identifier */

@@ -72,7 +72,9 @@ final class PollEvent4 extends WorkerLoop implements EventInterface
 
     public function clearAllTimer(): void
     {
-        \array_map($this->offDelay(...), \array_keys($this->timerCallbacks));
+        foreach (\array_keys($this->timerCallbacks) as $id) {
+            $this->offDelay($id);
+        }
     }
 
     public function getTimerCount(): int

@@ -183,8 +183,12 @@ class WorkerLoop extends ListenerLoop
         $this->stopped = true;
         $this->core->timeout = 0;
         $this->deleteAllTimer();
-        \array_map($this->offSignal(...), \array_keys($this->signalCallbacks));
-        \array_map($this->core->drop(...), \array_keys($this->core->watches));
+        foreach ($this->signalCallbacks as $signal => $_) {
+            $this->offSignal($signal);
+        }
+        foreach (\array_keys($this->core->watches) as $key) {
+            $this->core->drop($key);
+        }
         $this->excepted = [];
     }
 
@@ -194,7 +198,7 @@ class WorkerLoop extends ListenerLoop
         $signals = $core->signals;
         $hasPcntl = $signals->hasPcntl;
         $mayBeAsync = \function_exists('pcntl_async_signals');
-        $timersFirst = $this->isVersion4 ? fn () => $this->runTimerChain($core->queue->getDueTimers()) : null;
+        $timersFirst = $this->isVersion4 ? $this->runTimerChain(...) : null;
         while (true) {
             if ($hasPcntl && ($timersFirst || $this->signalCallbacks)) {
                 $core->timeout = self::PCNTL_DELAY;
@@ -212,8 +216,8 @@ class WorkerLoop extends ListenerLoop
             if ($this->excepted) {
                 $this->runExcepted();
             }
-            if ($core->timers && !$timersFirst && $due = $core->queue->getDueTimers()) {
-                $this->runTimerChain($due);
+            if ($core->timers && !$timersFirst && $core->queue->getDueTimers()) {
+                $this->runTimerChain();
             }
             if ($hasPcntl && ($timersFirst || $this->signalCallbacks)) {
                 \pcntl_signal_dispatch();
@@ -255,21 +259,23 @@ class WorkerLoop extends ListenerLoop
         } else {
             // This has no counterpart in Select, and must not pass unseen.
             $this->core->drop($key);
-            $this->fail(new \Error('The system refused to watch ' . Describe::subject($stream) . '.'));
+            $error = new \Error('The system refused to watch ' . Describe::subject($stream) . '.');
+            $this->fail($error);
         }
     }
 
-    /**
-     * Runs timers until none is due, but a periodic one only once.
-     *
-     * @param list<int> $due
-     */
-    private function runTimerChain(array $due): void
+    /** Runs timers until none is due, but a periodic one only once. */
+    private function runTimerChain(): void
     {
-        for ([$length, $done] = [0, []]; $due && $length < self::LONGEST_TIMER_CHAIN; ++$length) {
+        for ([$length, $done] = [0, []]; $length < self::LONGEST_TIMER_CHAIN; ++$length) {
+            $due = [];
+            foreach ($this->core->queue->getDueTimers() as $id) {
+                $done[$id] ??= $due[] = $id;
+            }
+            if (!$due) {
+                return;
+            }
             $this->runTimers($due, fromBatch: false);
-            $done += \array_flip($due);
-            $due = \array_keys(\array_diff_key(\array_flip($this->core->queue->getDueTimers()), $done));
         }
     }
 

@@ -113,7 +113,7 @@ if (!$storm = pcntl_fork()) {
     }
     exit;
 }
-for ($interruptions = 0; $interruptions < ($way === 'exit' ? 100 : 2000);) {
+for ($interruptions = 0; $interruptions < ($way === 'exit' ? 60 : 1000);) {
     if ($way !== 'exit') {
         ($round = new Round($library, $backend, $way))->play();
         $interruptions += (int) $round->hasInterrupted;

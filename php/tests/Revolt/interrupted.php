@@ -1,7 +1,7 @@
 <?php
 
-// An asynchronous signal handler that raises its signal again is run wherever PHP can run one: after each call and
-// each jump. At a few of those places, chosen by the seed, it uses the driver. usage: interrupted.php FIRST-SEED COUNT
+// A storm of signals has an asynchronous handler use the driver at any instruction of the program's own use of it.
+// usage: interrupted.php FIRST-SEED COUNT
 
 use Poll\Revolt\PollDriver;
 
@@ -9,8 +9,15 @@ require 'vendor/autoload.php';
 
 [, $first, $count] = $argv;
 pcntl_async_signals(true);
-$interruptions = 0;
-for ($seed = (int) $first; $seed < $first + $count; $seed++) {
+pcntl_signal(SIGUSR1, SIG_IGN);
+[$interruptions, $parent] = [0, getmypid()];
+if (!$storm = pcntl_fork()) {
+    for (; posix_getppid() === $parent; usleep(mt_rand(0, 30))) {
+        posix_kill($parent, SIGUSR1);
+    }
+    exit;
+}
+for ($seed = (int) $first; $seed < $first + $count || $interruptions < 50 * $count; $seed++) {
     mt_srand($seed);
     $driver = new PollDriver();
     [$near, $far] = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
@@ -61,15 +68,13 @@ for ($seed = (int) $first; $seed < $first + $count; $seed++) {
         }
     };
 
-    $odds = mt_rand(5, 150);
-    $handler = function () use ($act, $odds, &$turns, &$interruptions) {
-        $interruptions++;
-        mt_rand(0, $odds) || $act();
-        $turns > 0 && posix_kill(getmypid(), SIGUSR1);
+    $handler = function () use ($act, &$turns, &$interruptions) {
+        $interruptions += (int) ($turns > 0);
+        $act();
     };
-    pcntl_signal(SIGUSR1, $handler);
+    // The first round loads the classes, which a handler must not interrupt.
+    $seed > $first && pcntl_signal(SIGUSR1, $handler);
     pcntl_alarm(60);
-    posix_kill(getmypid(), SIGUSR1);
     while ($turns > 0) {
         $act();
         $driver->run();
@@ -87,4 +92,5 @@ for ($seed = (int) $first; $seed < $first + $count; $seed++) {
         exit("Seed $seed has kept the stream");
     }
 }
-echo $interruptions > 200 * $count ? 'whole' : "only $interruptions interruptions";
+posix_kill($storm, SIGKILL);
+echo 'whole';

@@ -10,13 +10,17 @@ pub fn declare(class: ClassBuilder) -> Class {
         Method::new(c"getWrapper", |call| Ok(Stream::of(call.value(0)).and_then(Stream::user_wrapper)))
             .required(c"stream", Type::UNDECLARED)
             .returns(Type::OBJECT.or(Type::NULL)),
-        Method::new(c"isShared", is_shared).required(c"object", Type::OBJECT).returns(Type::BOOL),
+        Method::new(c"isShared", is_shared)
+            .required(c"object", Type::OBJECT)
+            .required(c"owners", Type::INT)
+            .returns(Type::BOOL),
     ];
     class.abstract_class().methods(methods.map(Method::static_method)).declare()
 }
 
-/// One reference is the argument, and one is its owner's.
+/// The argument is itself a reference.
 fn is_shared(call: Call) -> Result<bool, Thrown> {
     let object = call.value(0).as_object().ok_or_else(|| call.type_error(0, "object"))?;
-    Ok(object.references() > 2 || object.is_weakly_referenced())
+    let owners = call.int(1)?;
+    Ok(i64::from(object.references()) - 1 > owners || object.is_weakly_referenced())
 }

@@ -131,10 +131,8 @@ final class Agenda
                 unset($this->subjects[$key][$callback->id]);
             }
             // A stream's next tick will do, unless it is to be let go. The others end with their last enabled callback.
-            if (
-                empty($this->subjects[$key])
-                || ($callback->kind > Callback::WRITABLE && !self::enabled($this->subjects[$key] ?? []))
-            ) {
+            $others = $this->subjects[$key] ?? [];
+            if (!$others || ($callback->kind > Callback::WRITABLE && !self::enabled($others))) {
                 $this->update($key);
             }
         }
@@ -219,10 +217,12 @@ final class Agenda
         ($isOnly = \count($callbacks) == 1) || \ksort($callbacks);
         $first = \reset($callbacks);
         if (($subject = $first->subject) !== null) {
-            $this->core->addListener($key, $subject, $isWriter, $isOnly ? $first : \array_values($callbacks));
+            $listener = $isOnly ? $first : \array_values($callbacks);
+            $this->core->addListener($key, $subject, $isWriter, $listener);
             // As on the stock driver, a stream keeps its place for as long as one of these callbacks stays enabled.
             if ($key > 0 && $first->order > $this->lastTick) {
-                $this->core->queue->setPlace($isWriter ? -$key : $key, $first->order);
+                $signedKey = $isWriter ? -$key : $key;
+                $this->core->queue->setPlace($signedKey, $first->order);
             }
             $first->armed = $isOnly && $first->kind == Callback::READABLE;
         }

@@ -57,7 +57,8 @@ final class Scheduler
 
     public function addSuspension(Fiber $fiber): FiberSuspension
     {
-        $suspension = new FiberSuspension($this->agenda, WeakReference::create($fiber));
+        $owner = WeakReference::create($fiber);
+        $suspension = new FiberSuspension($this->agenda, $owner);
         // @mago-expect analysis:invalid-property-write
         $this->suspensions[$fiber] = WeakReference::create($suspension);
 
@@ -160,17 +161,18 @@ final class Scheduler
     /** Parks the running fiber or makes it a spare, if there is use for it. */
     private function isKept(): bool
     {
-        if (Fiber::getCurrent() === $this->worker) {
+        $fiber = Fiber::getCurrent();
+        if ($fiber === null || $fiber === $this->worker) {
             return $this->isParked = true;
         }
         // Whoever has kept its suspension can then neither wake nor suspend a later callback.
-        ($this->suspensions[Fiber::getCurrent()] ?? null)?->get()?->disown();
-        unset($this->suspensions[Fiber::getCurrent()]);
-        // Its owner is the call that has resumed it. Any other reference, such as a key of request state, outlives it.
-        if (\count($this->spares) >= self::MOST_SPARES || PollLoopSupport::isShared(Fiber::getCurrent())) {
+        ($this->suspensions[$fiber] ?? null)?->get()?->disown();
+        unset($this->suspensions[$fiber]);
+        // This variable and the call that has resumed it refer to it. So may the program, as to a key of request state.
+        if (\count($this->spares) >= self::MOST_SPARES || PollLoopSupport::isShared($fiber, 2)) {
             return false;
         }
-        $this->spares[] = Fiber::getCurrent();
+        $this->spares[] = $fiber;
 
         return true;
     }
@@ -303,7 +305,8 @@ final class Scheduler
     private function advance(): void
     {
         $this->due = [];
-        $due = $this->ticker->advance($this->spares ? self::SPARE_MILLISECONDS : -1);
+        $timeout = $this->spares ? self::SPARE_MILLISECONDS : -1;
+        $due = $this->ticker->advance($timeout);
         if ($due) {
             $this->due = $due;
             $this->position = 0;

@@ -75,7 +75,7 @@ final class Ticker
             \pcntl_signal_dispatch();
         }
         if ($agenda->signals || $this->isNoticed) {
-            \array_push($due, ...$this->takeSignals());
+            $due = [...$due, ...$this->takeSignals()];
         }
         if ($due || $agenda->tail > 0) {
             $core->timeout = 0;
@@ -88,7 +88,8 @@ final class Ticker
             if ($callback instanceof Callback) {
                 $due[] = $callback;
             } else {
-                \array_push($due, ...$key === 0 ? $this->takeNotices() : $callback);
+                $callbacks = $key === 0 ? $this->takeNotices() : $callback;
+                \array_push($due, ...$callbacks);
             }
         }
         if ($core->timers || !$due) {
@@ -140,7 +141,8 @@ final class Ticker
         $this->core->settle();
         $this->isNoticed = false;
         foreach ($agenda->signals as $position => $signal) {
-            foreach (Agenda::enabled($agenda->subjects["signal $signal"] ?? []) as $callback) {
+            $callbacks = $agenda->subjects["signal $signal"] ?? [];
+            foreach (Agenda::enabled($callbacks) as $callback) {
                 if ($callback->enabled === true && $callback->lastSignal < $position) {
                     $callback->lastSignal = $position;
                     ++$callback->signalsOwed;
@@ -164,7 +166,8 @@ final class Ticker
             if ($watch->watcher?->isLost()) {
                 $core->lost[$key] = $watch;
             } else {
-                foreach (Agenda::enabled($agenda->subjects[$key] ?? []) as $callback) {
+                $callbacks = $agenda->subjects[$key] ?? [];
+                foreach (Agenda::enabled($callbacks) as $callback) {
                     if ($callback->enabled === true) {
                         $callback->spent = $isLast;
                         $due[] = $agenda->pending[$callback->id] = $callback;
@@ -178,7 +181,9 @@ final class Ticker
             }
             unset($core->reported[$key]);
         }
-        \array_map($agenda->touch(...), \array_keys($core->lost));
+        foreach ($core->lost as $key => $_) {
+            $agenda->touch($key);
+        }
 
         return $due;
     }
