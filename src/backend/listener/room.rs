@@ -1,6 +1,6 @@
 //! Whether the process has a descriptor for another client, beyond a reserve.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use crate::backend::Descriptor;
 
@@ -14,12 +14,12 @@ pub enum Shortage {
 }
 
 /// The lowest descriptor whose use may leave no room, by the last look.
-static NEAR_LIMIT: AtomicU64 = AtomicU64::new(0);
+static NEAR_LIMIT: AtomicI64 = AtomicI64::new(0);
 
 /// True if a client with this descriptor calls for a new look.
 #[inline]
 pub fn is_near_limit(client: Descriptor) -> bool {
-    client as u64 >= NEAR_LIMIT.load(Relaxed)
+    client as i64 >= NEAR_LIMIT.load(Relaxed)
 }
 
 /// For when the limit has changed.
@@ -38,7 +38,7 @@ pub fn shortage(is_thorough: bool) -> Option<Shortage> {
     // The system hands out the lowest free number, so a look at the highest ones mostly settles it.
     let top = limit - 2 * reserve;
     let missing = (reserve as usize + 1).saturating_sub(count_closed(top..limit));
-    NEAR_LIMIT.store(if missing == 0 { top as u64 } else { 0 }, Relaxed);
+    NEAR_LIMIT.store(if missing == 0 { top.into() } else { 0 }, Relaxed);
     if missing == 0 && !is_thorough {
         return None;
     }
