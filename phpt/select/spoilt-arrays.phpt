@@ -38,6 +38,9 @@ $actions = [
     'makes it a string' => fn (&$read) => $read = str_repeat('x', 99),
     'grows it' => fn (&$read) => array_push($read, ...array_fill(0, 100, $crowd[1099])),
     'gives it a name' => fn (&$read) => $read['name'] = $crowd[1099],
+    'takes the last away' => function (&$read) {
+        unset($read[array_key_last($read)]);
+    },
     'suspends' => fn () => Fiber::suspend(),
 ];
 foreach ($actions as $name => $action) {
@@ -65,5 +68,6 @@ frees it: [1,0]
 makes it a string: [1,"no array"]
 grows it: [2,2]
 gives it a name: [2,2]
+takes the last away: [1,0]
 suspends: [2,2]
 an error handler frees it: [1,null]

@@ -65,7 +65,7 @@ fn select(call: Call<'_>) -> Option<Owned> {
 
     let mut sets = Sets::default();
     for (set, array) in arrays() {
-        array.for_each(|_, entry| descriptor(entry).into_iter().for_each(|number| sets.insert(set, number)));
+        array.for_each(|entry| descriptor(entry).into_iter().for_each(|number| sets.insert(set, number)));
     }
     descriptor_limit::raise_if_near(sets.highest()?);
 

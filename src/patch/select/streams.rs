@@ -82,7 +82,7 @@ fn select(call: Call<'_>) -> Owned {
     let mut sets = Sets::default();
     for (set, array) in arguments.arrays.into_iter().enumerate() {
         let mut insert = |entry: &Value| cast(entry).map(|descriptor| sets.insert(set, descriptor));
-        array.inspect(|array| array.for_each(|_, entry| _ = insert(entry)));
+        array.inspect(|array| array.for_each(|entry| _ = insert(entry)));
     }
     let Some(highest) = sets.highest() else {
         errors.end();
