@@ -38,7 +38,7 @@ final class Libraries
                 Loop::class => self::offerToReact($inUse),
                 Factory::class => self::offerToLoadedFactory(),
                 EventLoop::class => self::offerToRevolt(),
-                default => self::offerToWorkerman(),
+                default => (int) Worker::VERSION === 4 ? self::offerToWorkerman4() : self::offerToWorkerman5(),
             };
         } catch (\PollException) {
             // The system has refused a context. The library's own loop needs none, and loading a class must not throw.
@@ -94,16 +94,6 @@ final class Libraries
         EventLoop::setDriver(\getenv('REVOLT_DRIVER_DEBUG_TRACE') ? new TracingDriver($driver) : $driver);
     }
 
-    private static function offerToWorkerman(): void
-    {
-        // Other major versions, and the betas of 5.0, have other EventInterfaces.
-        if (\str_starts_with(Worker::VERSION, '4.')) {
-            self::offerToWorkerman4();
-        } elseif (\str_starts_with(Worker::VERSION, '5.') && \version_compare(Worker::VERSION, '5.0.0-rc', '>=')) {
-            self::offerToWorkerman5();
-        }
-    }
-
     /** Where the program names no loop, version 4 takes the first one in this table whose extension is loaded. */
     private static function offerToWorkerman4(): void
     {
@@ -122,6 +112,10 @@ final class Libraries
 
     private static function offerToWorkerman5(): void
     {
+        // Other major versions, and the betas of 5.0, have other EventInterfaces.
+        if ((int) Worker::VERSION !== 5 || \version_compare(Worker::VERSION, '5.0.0-rc', '<')) {
+            return;
+        }
         // Version 5.0 runs on Revolt wherever that is installed, and its programs may count on it.
         $takesRevolt = \str_starts_with(Worker::VERSION, '5.0.') && \interface_exists(Driver::class);
         // There the property also begins uninitialised, and reading it would throw.

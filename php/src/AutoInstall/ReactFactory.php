@@ -24,22 +24,17 @@ final class ReactFactory
     {
         try {
             // A preloaded stand-in also serves the requests that turn the choice off.
-            $loop = Libraries::isTurnedOff() ? self::createStockLoop() : new PollLoop();
+            $loop = Libraries::isTurnedOff() ? null : new PollLoop();
         } catch (\PollException) {
-            $loop = self::createStockLoop();
+            $loop = null;
         }
-        Loop::set($loop);
-
-        return $loop;
-    }
-
-    private static function createStockLoop(): LoopInterface
-    {
-        return match (true) {
+        Loop::set($loop ??= match (true) {
             \extension_loaded('uv') => new ExtUvLoop(),
             \extension_loaded('ev') => new ExtEvLoop(),
             \extension_loaded('event') => new ExtEventLoop(),
             default => new StreamSelectLoop(),
-        };
+        });
+
+        return $loop;
     }
 }
