@@ -50,7 +50,7 @@ jobs:
     timeout-minutes: 30
     container:
       image: rust:1.95.0-bookworm
-      options: --init
+      options: --privileged --init
     steps:
       - uses: actions/checkout@v5
       - name: Install Workerman 4 and 5

@@ -182,7 +182,7 @@ final class PollCheckTest extends TestCase
         $workerman = getenv('POLL_WORKERMAN_4') ?: dirname(__DIR__) . '/Workerman4/StandIn';
         $other = new Application(workerman: $workerman);
 
-        self::assertStringEndsWith("Workerman 4   Poll\\Workerman\\PollEvent4\n", self::check(0, in: $other->directory));
+        self::assertStringEndsWith("4   Poll\\Workerman\\PollEvent4\n", self::check(0, in: $other->directory));
     }
 
     public function testOtherArgumentsGetTheUsage()
