@@ -12,7 +12,7 @@ use Poll\Tests\Support\Process;
 final class ArgumentsTest extends TestCase
 {
     /** These run outside a turn, to set up or to describe. */
-    private const EXEMPT = '/\b(Describe|Dump|Extension|AutoInstall)\b|__construct|__debugInfo|::(run|suspend|getType)$/';
+    private const EXEMPT = '/\b(Describe|Dump|Extension|AutoInstall)\b|__(construct|debugInfo)|::(run|getType)$/';
 
     public function testNoArgumentIsPassedStraightAfterACallOrAJump()
     {

@@ -177,9 +177,10 @@ final class SignalsTest extends TestCase
 
     public static function withAndWithoutPcntl()
     {
+        $disabled = '-ddisable_functions=' . implode(',', get_extension_funcs('pcntl'));
         foreach (['react', 'revolt', 'workerman'] as $library) {
             yield "$library with pcntl" => [$library, []];
-            yield "$library without" => [$library, ['-ddisable_functions=' . implode(',', get_extension_funcs('pcntl'))]];
+            yield "$library without" => [$library, [$disabled]];
         }
     }
 

@@ -19,7 +19,7 @@ use StreamPollHandle;
  * PHP runs one only on entering a function, after a call and after a jump. So a condition that holds, the assignments
  * right under it and the one call that follows them are a *step*, which nothing interrupts. There is one rule:
  * each change is a step, and what is due stays in its table until the step that calls its callback.
- * And no argument is the result of a call or a branch: PHP corrupts memory if a handler throws just before it is passed.
+ * No argument is the result of a call or a branch: PHP corrupts memory if a handler throws just before it is passed.
  *
  * A property that is written for every event has its type only in a comment, and numbers on that path are compared
  * with ==. PHP's check of a type costs as much as the operation itself.
@@ -184,10 +184,10 @@ final class Core
             if ($key < 0 && isset($this->watches[$key]) && $this->watches[$key] === $watch) {
                 $this->reported[$key] = $watch;
                 $this->queue->dismiss($key);
-            } elseif ($isLost && isset($this->watches[$key]) && $this->watches[$key] === $watch) {
-                $this->lost[$key] = $watch;
-                $this->queue->dismiss($key);
             } elseif ($key !== 0) {
+                if ($isLost && isset($this->watches[$key]) && $this->watches[$key] === $watch) {
+                    $this->lost[$key] = $watch;
+                }
                 $this->queue->dismiss($key);
             }
         }
@@ -208,7 +208,22 @@ final class Core
             $inner = self::unwrap($watch->subject);
             $serial = ++$this->serial;
             if (($this->watches[$key] ?? null) === $watch && $inner !== $watch->inner) {
-                $this->follow($key, $watch, $inner, $serial);
+                $old = $watch->watcher;
+                $watch->watcher = null;
+                $watch->inner = false;
+                unset($this->lost[$key]);
+                $old?->remove();
+                $watcher = $this->connect($key, $watch, $inner);
+                $events = ($watch->reader ? \POLL_EVENT_READ : 0) | ($watch->writer ? \POLL_EVENT_WRITE : 0);
+                if ($serial === $this->serial) {
+                    $watch->watcher = $watcher;
+                    $watch->inner = $inner;
+                    $watcher?->modifyEvents($events);
+                } else {
+                    // A handler came in between, so the next turn does it again.
+                    $this->timeout = 0;
+                    $watcher?->remove();
+                }
             }
         }
     }
@@ -224,19 +239,20 @@ final class Core
     /**
      * The context's statistics, which count from the first call, and what the loop has now.
      *
-     * @param list<int> $keys those of its streams and handles
+     * @param array<int, mixed> $subjects by the keys of its streams and handles
+     * @param array<mixed> $signals
      * @return array{waits: int, events: int, idleSeconds: float, busySeconds: float, longestBusySeconds: float,
      *     streams: int, timers: int, signals: int, handles: int, descriptorLimit: ?int}
      */
-    public function getStatistics(array $keys, int $timers, int $signals): array
+    public function getStatistics(array $subjects, int $timers, array $signals): array
     {
-        $streams = \count(\array_filter($keys, static fn (int $key): bool => $key > 0));
+        $streams = \array_filter($subjects, static fn (int $key): bool => $key > 0, \ARRAY_FILTER_USE_KEY);
 
         return $this->context->getStatistics() + [
-            'streams' => $streams,
+            'streams' => \count($streams),
             'timers' => $timers,
-            'signals' => $signals,
-            'handles' => \count($keys) - $streams,
+            'signals' => \count($signals),
+            'handles' => \count($subjects) - \count($streams),
             'descriptorLimit' => PollLoopSupport::getDescriptorLimit(),
         ];
     }
@@ -244,7 +260,7 @@ final class Core
     /** The paused watcher for anything but an open stream of PHP's own. */
     private function openOther(int $key, Watch $watch): ?PollWatcher
     {
-        if ($key < 0 && \is_object($watch->subject)) {
+        if ($key < 0 && ($watch->subject instanceof \PollHandle || $watch->subject instanceof StreamPollHandle)) {
             try {
                 return $this->context->add($watch->subject, 0, $key);
             } catch (PollException $refusal) {
@@ -279,26 +295,6 @@ final class Core
         }
 
         return null;
-    }
-
-    /** Watches the stream that a wrapper has now. If a handler comes in between, the next turn does it again. */
-    private function follow(int $key, Watch $watch, mixed $inner, int $serial): void
-    {
-        $old = $watch->watcher;
-        $watch->watcher = null;
-        $watch->inner = false;
-        unset($this->lost[$key]);
-        $old?->remove();
-        $watcher = $this->connect($key, $watch, $inner);
-        $events = ($watch->reader === null ? 0 : \POLL_EVENT_READ) | ($watch->writer === null ? 0 : \POLL_EVENT_WRITE);
-        if ($serial === $this->serial) {
-            $watch->watcher = $watcher;
-            $watch->inner = $inner;
-            $watcher?->modifyEvents($events);
-        } else {
-            $this->timeout = 0;
-            $watcher?->remove();
-        }
     }
 
     /** The innermost stream, open or closed, or false if a wrapper has none. */

@@ -24,27 +24,16 @@ final class Extension
         return \version_compare((string) \phpversion('poll'), self::OLDEST_VERSION, '>=');
     }
 
-    /**
-     * A context for a loop.
-     *
-     * @throws \RuntimeException if the extension is missing or too old
-     */
+    /** @throws \RuntimeException if the extension is missing or too old */
     public static function createContext(?PollBackend $backend): PollContext
     {
         if (self::isSupported()) {
             return PollContext::forLoop($backend ?? PollBackend::Auto);
         }
+        $needed = 'This event loop needs version ' . self::OLDEST_VERSION . ' or later of the poll extension';
 
         throw new \RuntimeException(\extension_loaded('poll')
-            ? \sprintf(
-                'This event loop needs version %s or later of the poll extension, but %s is loaded: upgrade it. %s.',
-                self::OLDEST_VERSION,
-                (string) \phpversion('poll'),
-                self::HOW_TO_BUILD,
-            )
-            : \sprintf(
-                'This event loop needs the poll extension. %s, then add "extension=poll.so" to php.ini.',
-                self::HOW_TO_BUILD,
-            ));
+            ? "$needed, but " . (string) \phpversion('poll') . ' is loaded: upgrade it. ' . self::HOW_TO_BUILD . '.'
+            : "$needed. " . self::HOW_TO_BUILD . ', then add "extension=poll.so" to php.ini.');
     }
 }

@@ -41,10 +41,37 @@ abstract class ListenerLoop
      */
     public function getStatistics(): array
     {
-        $keys = \array_keys($this->core->watches);
-        [$timers, $signals] = [\count($this->core->timers), $this->countSignals()];
+        [$timers, $signals] = [\count($this->core->timers), $this->getSignalCallbacks()];
 
-        return $this->core->getStatistics($keys, $timers, $signals);
+        return $this->core->getStatistics($this->core->watches, $timers, $signals);
+    }
+
+    /** @return array<string, mixed> what the loop waits for: a line for each place where callbacks are written */
+    public function __debugInfo(): array
+    {
+        $groups = ['read' => [], 'write' => [], 'timers' => [], 'handles' => [], 'signals' => []];
+        foreach ($this->core->watches as $key => $watch) {
+            $subject = static fn (): string => Describe::subject($watch->subject);
+            $watch->reader === null || $groups[$key < 0 ? 'handles' : 'read'][] = [$watch->reader, $subject];
+            $watch->writer === null || $groups['write'][] = [$watch->writer, $subject];
+        }
+        $secondsLeft = [];
+        foreach ($timers = $this->core->timers as $id => $_) {
+            $secondsLeft[$id] = (float) $this->core->queue->getSecondsLeft($id);
+        }
+        \asort($secondsLeft);
+        foreach ($secondsLeft as $id => $left) {
+            [$callback, , $period] = $this->unpackTimer($timers[$id]);
+            $every = $period === null ? '' : \sprintf('every %g s, ', $period);
+            $groups['timers'][] = [$callback, static fn (): string => \sprintf('%s%.3F s left', $every, $left)];
+        }
+        foreach ($this->getSignalCallbacks() as $signal => $callbacks) {
+            foreach ($callbacks as $callback) {
+                $groups['signals'][] = [$callback, static fn (): string => "signal $signal"];
+            }
+        }
+
+        return ['backend' => $this->core->context->getBackend()] + \array_map(Describe::places(...), $groups);
     }
 
     public function run(): void
@@ -68,7 +95,8 @@ abstract class ListenerLoop
 
     abstract protected function runTurns(): void;
 
-    abstract protected function countSignals(): int;
+    /** @return array<int, array<callable>> by signal */
+    abstract protected function getSignalCallbacks(): array;
 
     /** @return array{callable, array<mixed>, ?float} the callback of an entry in Core::$timers, its arguments and period */
     abstract protected function unpackTimer(mixed $timer): array;
@@ -95,12 +123,14 @@ abstract class ListenerLoop
         foreach ($ready as $key) {
             // As on the stock loops, a listener that has taken the place of a removed one gets its turn.
             if ($key > 0) {
-                if ($listener = ($watch = $core->watches[$key] ?? null)?->reader) {
+                if (($watch = $core->watches[$key] ?? null) && ($listener = $watch->reader) !== null) {
+                    /** @var callable $listener */
                     $stream = $watch->subject;
                     $listener($stream);
                 }
             } elseif ($key < 0) {
-                if ($listener = ($watch = $core->watches[-$key] ?? null)?->writer) {
+                if (($watch = $core->watches[-$key] ?? null) && ($listener = $watch->writer) !== null) {
+                    /** @var callable $listener */
                     $stream = $watch->subject;
                     $listener($stream);
                 }
@@ -138,37 +168,6 @@ abstract class ListenerLoop
                 $this->fail($thrown);
             }
         }
-    }
-
-    /**
-     * @param array<int, array<callable>> $signals the callbacks of each signal
-     * @return array<string, mixed> for a dump: a line for each place where callbacks are written
-     */
-    final protected function describe(array $signals): array
-    {
-        $groups = ['read' => [], 'write' => [], 'timers' => [], 'handles' => [], 'signals' => []];
-        foreach ($this->core->watches as $key => $watch) {
-            $subject = static fn (): string => Describe::subject($watch->subject);
-            $watch->reader === null || $groups[$key < 0 ? 'handles' : 'read'][] = [$watch->reader, $subject];
-            $watch->writer === null || $groups['write'][] = [$watch->writer, $subject];
-        }
-        $secondsLeft = [];
-        foreach ($timers = $this->core->timers as $id => $_) {
-            $secondsLeft[$id] = (float) $this->core->queue->getSecondsLeft($id);
-        }
-        \asort($secondsLeft);
-        foreach ($secondsLeft as $id => $left) {
-            [$callback, , $period] = $this->unpackTimer($timers[$id]);
-            $every = $period === null ? '' : \sprintf('every %g s, ', $period);
-            $groups['timers'][] = [$callback, static fn (): string => \sprintf('%s%.3F s left', $every, $left)];
-        }
-        foreach ($signals as $signal => $callbacks) {
-            foreach ($callbacks as $callback) {
-                $groups['signals'][] = [$callback, static fn (): string => "signal $signal"];
-            }
-        }
-
-        return ['backend' => $this->core->context->getBackend()] + \array_map(Describe::places(...), $groups);
     }
 
     private function runNotices(): void

@@ -38,10 +38,11 @@ final class PcntlHandlers
     public static function subscribe(int $signal, Signals $signals, mixed $listener): void
     {
         $handler = self::$handlers[$signal] ??= static function () use ($signal): void {
+            $latest = null;
             foreach (self::$subscribers[$signal] ?? [] as $latest) {
                 ++$latest->heard[$signal];
             }
-            ($latest ?? null)?->deliver($signal);
+            $latest?->deliver($signal);
         };
         $id = \spl_object_id($signals);
         // It lives to the end of the call, since its destructor may use the loop.

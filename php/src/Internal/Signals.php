@@ -69,7 +69,7 @@ final class Signals
             $this->forget($signal);
             PcntlHandlers::subscribe($signal, $this, $listener);
         }
-        $isRecorded && $this->handle?->addSignal($signal);
+        ($isRecorded ? $this->handle : null)?->addSignal($signal);
         if (!$this->hasPcntl) {
             $this->listeners[$signal][0] = $listener;
         }

@@ -47,7 +47,7 @@ final class PollLoop extends ListenerLoop implements LoopInterface
     {
         $ticks = \array_map(static fn (mixed $tick): array => [$tick, null], \array_values($this->ticks));
 
-        return $this->describe($this->core->signals->listeners) + ['ticks' => Describe::places($ticks)];
+        return parent::__debugInfo() + ['ticks' => Describe::places($ticks)];
     }
 
     /**
@@ -72,8 +72,7 @@ final class PollLoop extends ListenerLoop implements LoopInterface
     public function addWriteStream(mixed $stream, mixed $listener): void
     {
         $core = $this->core;
-        $watch = $core->watches[$key = (int) $stream] ?? null;
-        if ($watch?->reader !== null && $watch->writer === null) {
+        if (($watch = $core->watches[$key = (int) $stream] ?? null) && $watch->reader !== null && !$watch->writer) {
             try {
                 $watch->writer = $listener;
                 $serial = ++$core->serial;
@@ -99,8 +98,7 @@ final class PollLoop extends ListenerLoop implements LoopInterface
     public function removeWriteStream(mixed $stream): void
     {
         $core = $this->core;
-        $watch = $core->watches[$key = (int) $stream] ?? null;
-        if ($watch?->reader !== null) {
+        if (($watch = $core->watches[$key = (int) $stream] ?? null) && $watch->reader !== null) {
             try {
                 // It lives to the end of the call, since its destructor may use the loop.
                 $old = $watch->writer;
@@ -199,21 +197,13 @@ final class PollLoop extends ListenerLoop implements LoopInterface
         $this->core->timeout = 0;
     }
 
-    /**
-     * Whether run() would have nothing to do.
-     *
-     * @internal
-     */
+    /** @internal whether run() would have nothing to do */
     public function isEmpty(): bool
     {
         return !($this->core->watches || $this->core->timers || $this->core->signals->listeners || $this->ticks);
     }
 
-    /**
-     * Whether run() was ever called.
-     *
-     * @internal
-     */
+    /** @internal whether run() was ever called */
     public function hasRun(): bool
     {
         return $this->hasRun;
@@ -223,7 +213,8 @@ final class PollLoop extends ListenerLoop implements LoopInterface
     {
         $core = $this->core;
         $signals = $core->signals;
-        $dispatch = $signals->hasPcntl && !\function_exists('pcntl_async_signals') ? \pcntl_signal_dispatch(...) : null;
+        $isPolled = $signals->hasPcntl && !\function_exists('pcntl_async_signals');
+        $dispatch = $isPolled ? static fn (): bool => \pcntl_signal_dispatch() : null;
         $this->running = $this->hasRun = true;
         while ($this->running) {
             if ($this->ticks) {
@@ -240,14 +231,16 @@ final class PollLoop extends ListenerLoop implements LoopInterface
             }
             $this->waitAndDispatch($dispatch);
             if ($signals->caught) {
-                $this->deliverSignals($dispatch !== null);
+                // A program that has turned asynchronous handlers off dispatches when it sees fit.
+                $isOurs = !$signals->hasPcntl || (($isPolled || \pcntl_async_signals()) && \pcntl_signal_dispatch());
+                $isOurs ? $signals->deliverCaught() : $signals->caught = [];
             }
         }
     }
 
-    protected function countSignals(): int
+    protected function getSignalCallbacks(): array
     {
-        return \count($this->core->signals->listeners);
+        return $this->core->signals->listeners;
     }
 
     protected function unpackTimer(mixed $timer): array
@@ -297,18 +290,6 @@ final class PollLoop extends ListenerLoop implements LoopInterface
                 unset($this->ticks[$this->firstTick++]);
                 $tick();
             }
-        }
-    }
-
-    private function deliverSignals(bool $hasDispatched): void
-    {
-        $signals = $this->core->signals;
-        if ($signals->hasPcntl && !$hasDispatched && !\pcntl_async_signals()) {
-            // The program has turned asynchronous handlers off, and dispatches when it sees fit.
-            $signals->caught = [];
-        } else {
-            $signals->hasPcntl && \pcntl_signal_dispatch();
-            $signals->deliverCaught();
         }
     }
 

@@ -116,28 +116,26 @@ final class PollDriver implements Driver
 
     public function delay(float $delay, Closure $closure): string
     {
-        return $delay < 0 ? throw self::negative('Delay') : $this->add(Callback::DELAY, $closure, $delay, null);
+        $delay < 0 && throw new \Error('Delay must be greater than or equal to zero');
+
+        return $this->add(Callback::DELAY, $closure, $delay, null);
     }
 
     public function repeat(float $interval, Closure $closure): string
     {
-        $interval < 0 && throw self::negative('Interval');
+        $interval < 0 && throw new \Error('Interval must be greater than or equal to zero');
 
         return $this->add(Callback::REPEAT, $closure, $interval, null);
     }
 
     public function onReadable(mixed $stream, Closure $closure): string
     {
-        $key = \is_resource($stream) ? (int) $stream : self::keyOf($stream);
-
-        return $this->add(Callback::READABLE, $closure, $stream, $key);
+        return $this->addStream(Callback::READABLE, $closure, $stream);
     }
 
     public function onWritable(mixed $stream, Closure $closure): string
     {
-        $key = \is_resource($stream) ? (int) $stream : self::keyOf($stream);
-
-        return $this->add(Callback::WRITABLE, $closure, $stream, $key);
+        return $this->addStream(Callback::WRITABLE, $closure, $stream);
     }
 
     public function onSignal(int $signal, Closure $closure): string
@@ -187,13 +185,12 @@ final class PollDriver implements Driver
     public function disable(string $callbackId): string
     {
         $agenda = $this->agenda;
-        $callback = $agenda->callbacks[$callbackId] ?? null;
-        if ($callback?->armed && $callback->enabled === true) {
+        if (($callback = $agenda->callbacks[$callbackId] ?? null) && $callback->armed && $callback->enabled === true) {
             $callback->enabled = false;
             if (($agenda->holding -= $callback->referenced) == 0) {
                 $agenda->noteEmpty();
             }
-        } elseif ($callback?->enabled === true) {
+        } elseif ($callback && $callback->enabled) {
             $agenda->withdraw($callback, false);
         }
 
@@ -278,11 +275,11 @@ final class PollDriver implements Driver
         foreach ($this->agenda->callbacks as $callback) {
             match ($callback->kind) {
                 Callback::DELAY, Callback::REPEAT => ++$timers,
-                Callback::SIGNAL => $signals[$callback->key] = true,
-                default => \is_int($callback->key) && $callback->key !== 0 && $keys[$callback->key] = true,
+                Callback::SIGNAL => $signals[(int) $callback->subject] = true,
+                default => $keys[(int) $callback->key] = true,
             };
         }
-        [$keys, $signals] = [\array_keys($keys), \count($signals)];
+        unset($keys[0]);
 
         return $this->agenda->core->getStatistics($keys, $timers, $signals);
     }
@@ -321,18 +318,15 @@ final class PollDriver implements Driver
     }
 
     /** What is no stream is refused at the next tick, as on the stock driver. */
-    private static function keyOf(mixed $stream): int|string
+    private function addStream(int $kind, Closure $closure, mixed $stream): string
     {
-        return \gettype($stream) === 'resource (closed)' ? (int) $stream : 'no stream';
+        $key = \is_resource($stream) || \gettype($stream) === 'resource (closed)' ? (int) $stream : 'no stream';
+
+        return $this->add($kind, $closure, $stream, $key);
     }
 
     private function find(string $id): Callback
     {
         return $this->agenda->callbacks[$id] ?? throw InvalidCallbackError::invalidIdentifier($id);
-    }
-
-    private static function negative(string $name): \Error
-    {
-        return new \Error("$name must be greater than or equal to zero");
     }
 }

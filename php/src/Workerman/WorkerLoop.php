@@ -45,12 +45,6 @@ class WorkerLoop extends ListenerLoop
 
     private ?Closure $errorHandler = null;
 
-    /** @return array<string, mixed> what the loop waits for, by the place where each callback is written */
-    public function __debugInfo(): array
-    {
-        return $this->describe(\array_map(static fn (mixed $callback): array => [$callback], $this->signalCallbacks));
-    }
-
     /** @param array<mixed> $args */
     public function delay(float $delay, callable $func, array $args = []): int
     {
@@ -228,9 +222,9 @@ class WorkerLoop extends ListenerLoop
         }
     }
 
-    protected function countSignals(): int
+    protected function getSignalCallbacks(): array
     {
-        return \count($this->signalCallbacks);
+        return \array_map(static fn (mixed $callback): array => [$callback], $this->signalCallbacks);
     }
 
     protected function unpackTimer(mixed $timer): array
@@ -282,16 +276,23 @@ class WorkerLoop extends ListenerLoop
     private function runExcepted(): void
     {
         $this->excepted = \array_filter($this->excepted, static fn (array $entry): bool => \is_resource($entry[0]));
+        /** @var list<resource> $streams */
         [$read, $write, $streams] = [null, null, \array_column($this->excepted, 0)];
-        foreach ($streams && @\stream_select($read, $write, $streams, 0) ? $streams : [] as $stream) {
-            isset($this->excepted[(int) $stream]) && $this->excepted[(int) $stream][1]($stream);
+        if ($streams && @\stream_select($read, $write, $streams, 0, 0)) {
+            foreach ($streams as $stream) {
+                if ($callback = $this->excepted[(int) $stream][1] ?? null) {
+                    $callback($stream);
+                }
+            }
         }
     }
 
     private function runSignal(int $signal): void
     {
         try {
-            isset($this->signalCallbacks[$signal]) && $this->signalCallbacks[$signal]($signal);
+            if ($callback = $this->signalCallbacks[$signal] ?? null) {
+                $callback($signal);
+            }
         } catch (\Throwable $thrown) {
             $this->isVersion4 ? throw $thrown : $this->fail($thrown);
         }

@@ -50,7 +50,8 @@ final class RandomProgram
         // As in any server. Workerman's Select needs both: it spins if all streams are closed, and ignores pcntl.
         $this->loop->onReadable($idle, fn () => exit('An idle stream was reported'));
         $this->loop->onSignal(SIGHUP, fn () => exit('A signal came from nowhere'));
-        mt_rand(0, 1) ? $this->loop->onWritable($writable, $this->clock(...)) : $this->loop->every(0, $this->clock(...));
+        $clock = $this->clock(...);
+        mt_rand(0, 1) ? $this->loop->onWritable($writable, $clock) : $this->loop->every(0, $clock);
         $this->loop->run();
         exit('The loop has ended');
     }

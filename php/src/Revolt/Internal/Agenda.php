@@ -82,7 +82,7 @@ final class Agenda
                 $callback->enabled = true;
                 $callback->order = ++$this->serial;
                 $this->holding += $callback->referenced;
-                $this->callbacks[$callback->id] = $core->timers[$callback->key] = $callback;
+                $this->callbacks[$callback->id] = $core->timers[(int) $callback->key] = $callback;
                 $core->queue->startTimer($callback->key, $callback->subject);
             }
         } elseif ($callback->kind === Callback::DEFER) {

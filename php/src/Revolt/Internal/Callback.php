@@ -29,7 +29,7 @@ final class Callback
     /** @var int */
     public $kind = self::DEFER;
 
-    /** @var int|string a timer's id in the core, or else its key in Agenda::$subjects */
+    /** @var mixed a timer's id in the core, or else its key in Agenda::$subjects: an int, or a signal's string */
     public $key = 0;
 
     /** @var ?Closure let go at once by cancelling, as $subject is, since a list may hold this object for longer */

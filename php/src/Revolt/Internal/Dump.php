@@ -27,7 +27,7 @@ final class Dump
     }
 
     /**
-     * Callbacks that are written at one place and are in one state share an entry, which shows the first and counts them.
+     * Callbacks of one place and state share an entry, which shows the first and counts them.
      *
      * @return array<string, array<string, mixed>> by callback identifier: Revolt's three fields, and then ours
      */

@@ -28,25 +28,19 @@ final class FiberSuspension implements Suspension
     /** @var ?\FiberError why the last suspend() could not suspend */
     private $failure;
 
-    /** @param ?WeakReference<Fiber> $owner */
-    public function __construct(private readonly Agenda $agenda, private ?WeakReference $owner)
+    /** @param ?WeakReference<Fiber> $owner null once that fiber's callback has ended */
+    public function __construct(private readonly Agenda $agenda, public ?WeakReference $owner)
     {
-    }
-
-    /** Its fiber's callback has ended. */
-    public function disown(): void
-    {
-        $this->owner = null;
     }
 
     public function suspend(): mixed
     {
         $fiber = Fiber::getCurrent();
         if ($this->pending) {
-            throw Misuse::suspendedTwice();
+            throw new \Error(Misuse::SUSPENDED_TWICE);
         }
         if ($fiber === null || $fiber !== $this->owner?->get()) {
-            throw Misuse::wrongFiber();
+            throw new \Error(Misuse::WRONG_FIBER);
         }
         $this->failure = null;
         $this->fiber = $fiber;
@@ -74,7 +68,7 @@ final class FiberSuspension implements Suspension
 
             return;
         }
-        throw $this->failure ?? Misuse::notSuspended('resume');
+        throw $this->failure ?? new \Error(Misuse::NOT_SUSPENDED . 'resume()');
     }
 
     public function throw(\Throwable $throwable): void
@@ -87,6 +81,6 @@ final class FiberSuspension implements Suspension
 
             return;
         }
-        throw $this->failure ?? Misuse::notSuspended('throw');
+        throw $this->failure ?? new \Error(Misuse::NOT_SUSPENDED . 'throw()');
     }
 }

@@ -28,13 +28,13 @@ final class MainSuspension implements Suspension
     public function suspend(): mixed
     {
         if ($this->isDead) {
-            throw Misuse::suspendedAfterFailure();
+            throw new \Error(Misuse::DEAD);
         }
         if ($this->pending) {
-            throw Misuse::suspendedTwice();
+            throw new \Error(Misuse::SUSPENDED_TWICE);
         }
         if (Fiber::getCurrent() !== null) {
-            throw Misuse::wrongFiber();
+            throw new \Error(Misuse::WRONG_FIBER);
         }
         $this->pending = true;
         try {
@@ -43,7 +43,7 @@ final class MainSuspension implements Suspension
             $this->isDead = $this->pending;
         }
 
-        return $outcome === null ? throw Misuse::deadlock(Dump::fibers($this->scheduler->suspensions)) : $outcome();
+        return $outcome ? $outcome() : throw new \Error(Misuse::DEADLOCK . Dump::fibers($this->scheduler->suspensions));
     }
 
     public function resume(mixed $value = null): void
@@ -66,7 +66,7 @@ final class MainSuspension implements Suspension
             $this->agenda->outcome = $outcome;
             $this->agenda->core->timeout = 0;
         } elseif (!$this->pending) {
-            throw Misuse::notSuspended($method);
+            throw new \Error(Misuse::NOT_SUSPENDED . "$method()");
         }
     }
 }

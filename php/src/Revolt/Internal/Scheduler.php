@@ -44,7 +44,7 @@ final class Scheduler
     /** @var list<Fiber> */
     private array $spares = [];
 
-    /** @var list<Callback> */
+    /** @var list<Callback> what is left of this tick begins at $position */
     private $due = [];
 
     /** @var int */
@@ -77,27 +77,27 @@ final class Scheduler
         return $this->isRunning() && !$this->worker?->isSuspended();
     }
 
-    /**
-     * Runs the loop from {main}, until it ends or has an outcome for {main}.
-     *
-     * @return ?Closure(): mixed the outcome
-     */
+    /** Runs the loop from {main}, until it ends or has an outcome for {main}, as Agenda::$outcome is. */
     public function run(): ?Closure
     {
         $agenda = $this->agenda;
         try {
             $agenda->isInMain = false;
             do {
-                $outcome = $this->runShifts();
-            } while ($outcome === null && $this->collectGarbage());
+                if ($outcome = $this->runShifts()) {
+                    return $outcome;
+                }
+                // A destructor may resume {main}, or report the failure of a lost future.
+                $found = \gc_collect_cycles();
+            } while ($agenda->outcome !== null || (!$agenda->stopping && ($found > 0 || $agenda->tail > 0)));
+
+            return null;
         } finally {
             $agenda->isInMain = true;
             if ($agenda->holding == 0 || !$this->isRunning()) {
                 $agenda->noteEmpty();
             }
         }
-
-        return $outcome;
     }
 
     /** Frees the fibers that have no callback. They refer to this object, which would wait for the cycle collector. */
@@ -110,26 +110,15 @@ final class Scheduler
         }
     }
 
-    /** True if the loop should run again: a destructor may resume {main}, or report the failure of a lost future. */
-    private function collectGarbage(): bool
-    {
-        $found = \gc_collect_cycles();
-        $agenda = $this->agenda;
-
-        return $agenda->outcome !== null || (!$agenda->stopping && ($found > 0 || $agenda->tail > 0));
-    }
-
-    /** @return ?Closure(): mixed */
     private function runShifts(): ?Closure
     {
         $agenda = $this->agenda;
         if (!$this->isRunning()) {
-            $agenda->stopping = false;
+            $agenda->stopping = $this->isOver = false;
             if ($this->worker?->isTerminated()) {
                 $agenda->outcome = null;
             }
         }
-        $this->isOver = false;
         do {
             $fiber = $this->isParked ? $this->worker : \array_pop($this->spares);
             // PHP destroys suspended fibers at shutdown, and a later destructor may still use the loop.
@@ -138,7 +127,7 @@ final class Scheduler
             $this->worker = $fiber;
             $fiber->isStarted() ? $fiber->resume(++$this->shift) : $fiber->start(++$this->shift);
             // A worker that a callback has suspended is relieved even before an outcome, as it may be abandoned.
-        } while (!$this->isOver && ($agenda->outcome === null || !$this->isParked));
+        } while (!$this->isOver && !($agenda->outcome && $this->isParked));
 
         // {main} may keep the processor for long.
         $this->spares = $this->isOver ? [] : \array_slice($this->spares, -1);
@@ -166,7 +155,9 @@ final class Scheduler
             return $this->isParked = true;
         }
         // Whoever has kept its suspension can then neither wake nor suspend a later callback.
-        ($this->suspensions[$fiber] ?? null)?->get()?->disown();
+        if ($suspension = ($this->suspensions[$fiber] ?? null)?->get()) {
+            $suspension->owner = null;
+        }
         unset($this->suspensions[$fiber]);
         // This variable and the call that has resumed it refer to it. So may the program, as to a key of request state.
         if (\count($this->spares) >= self::MOST_SPARES || PollLoopSupport::isShared($fiber, 2)) {
@@ -292,7 +283,6 @@ final class Scheduler
             if (isset($agenda->pending[$id])) {
                 $callback->signalsOwed = 0;
                 unset($agenda->pending[$id]);
-
                 if (!$isWithdrawn) {
                     return $closure($id, $subject);
                 }

@@ -15,7 +15,7 @@ use Poll\Internal\Core;
 final class Ticker
 {
     /** @var bool whether the last tick had no callback to run */
-    public $wasIdle = false;
+    private $wasIdle = false;
 
     /** @var bool whether this tick's deferred callbacks were handed out before its wait */
     private $isHalfway = false;
@@ -99,6 +99,7 @@ final class Ticker
         }
         $this->wasIdle = !$due;
 
+        /** @var list<Callback> */
         return $due;
     }
 
@@ -162,11 +163,10 @@ final class Ticker
         $this->isNoticed = true;
         $core->takeNotices();
         foreach ($core->reported as $key => $watch) {
-            $isLast = !$watch->watcher?->isActive();
+            [$isLast, $callbacks] = [!$watch->watcher?->isActive(), $agenda->subjects[$key] ?? []];
             if ($watch->watcher?->isLost()) {
                 $core->lost[$key] = $watch;
             } else {
-                $callbacks = $agenda->subjects[$key] ?? [];
                 foreach (Agenda::enabled($callbacks) as $callback) {
                     if ($callback->enabled === true) {
                         $callback->spent = $isLast;
