@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 use super::registry;
 use crate::backend::listener::Shortage;
 use crate::patch::accept::Listener;
+use crate::reactor::Admission;
 use crate::zend;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
 
 pub const LISTENER: Listener = Listener {
-    holds_back: |socket| registry::ask_for_listeners(|reactor| reactor.holds_back(socket).then_some(())).is_some(),
+    holds_back: |socket| registry::ask_for_listeners(|reactor| reactor.admission(socket)) == Some(Admission::Refused),
     tried: |socket, client| _ = registry::ask_for_listeners(|reactor| reactor.note_accept(socket, client)).inspect(log),
 };
 

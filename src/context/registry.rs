@@ -85,14 +85,14 @@ pub fn with<R>(id: ContextId, work: impl FnOnce(&mut Registry) -> R) -> R {
     )
 }
 
-/// Asks each reactor that manages listeners, and returns the last answer.
+/// Asks each reactor that manages listeners, and returns the greatest answer.
 #[cfg(unix)]
 #[inline]
-pub(super) fn ask_for_listeners<R>(mut ask: impl FnMut(&mut Reactor<Entry>) -> Option<R>) -> Option<R> {
+pub(super) fn ask_for_listeners<R: Ord>(mut ask: impl FnMut(&mut Reactor<Entry>) -> Option<R>) -> Option<R> {
     REGISTRIES.with(|registries| {
         let mut registries = registries.borrow_mut();
         let managing = registries.iter_mut().filter(|(_, registry)| registry.rules.manages_listeners);
-        managing.fold(None, |answer, (_, registry)| ask(&mut registry.reactor).or(answer))
+        managing.filter_map(|(_, registry)| ask(&mut registry.reactor)).max()
     })
 }
 

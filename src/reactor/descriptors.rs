@@ -25,6 +25,18 @@ impl Descriptors {
         self.positions.was_set(descriptor)
     }
 
+    pub fn forget_past(&mut self, descriptor: Descriptor) {
+        #[cfg(unix)]
+        self.positions
+            .0
+            .get_mut(descriptor as usize)
+            .filter(|entry| **entry == 1)
+            .into_iter()
+            .for_each(|entry| *entry = 0);
+        #[cfg(windows)]
+        let _ = descriptor;
+    }
+
     pub fn position(&self, descriptor: Descriptor) -> Option<u32> {
         self.positions.get(descriptor)
     }

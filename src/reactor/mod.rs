@@ -30,6 +30,7 @@ use std::time::Duration;
 use self::alarm::Alarm;
 pub use self::clock::Moment;
 pub use self::doorbell::Doorbell;
+pub use self::listeners::Admission;
 use self::listeners::Listeners;
 use self::router::{Router, borrowed_descriptor};
 pub use self::schedule::Schedule;

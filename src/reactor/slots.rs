@@ -256,6 +256,11 @@ impl<S> Slots<S> {
         self.descriptors.has_had(descriptor)
     }
 
+    /// Has `has_had` forget this number, unless a slot has it now.
+    pub fn forget_past(&mut self, descriptor: Descriptor) {
+        self.descriptors.forget_past(descriptor);
+    }
+
     pub fn mark_listener(&mut self, descriptor: Descriptor) {
         if let Some(occupant) = self.find(descriptor).and_then(|index| self[index].occupant.as_mut()) {
             occupant.polled = Polled::Listener(descriptor);

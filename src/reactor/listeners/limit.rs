@@ -12,6 +12,15 @@ use crate::reactor::{Reactor, Source};
 /// How often a resting listener looks for room. Nothing announces the close of a file that is not watched.
 const REST: Duration = Duration::from_millis(20);
 
+/// What a reactor says to an accept.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Admission {
+    /// The program is to find no client.
+    Refused,
+    /// It is the first since a report, so the program need not expect it to fail.
+    Reported,
+}
+
 impl Listeners {
     /// What is to be polled now, of the interest that a listener's owner asks for.
     pub(in crate::reactor) fn withhold(&mut self, descriptor: Descriptor, interest: Events) -> Events {
@@ -22,16 +31,30 @@ impl Listeners {
 }
 
 impl<S: Source> Reactor<S> {
-    /// True if the program is to find this listener empty. The first accept after a report is always let
-    /// through, since a program need not expect that one to fail.
+    /// Call before the program accepts from this socket. Of several reactors' answers, the greatest counts.
     #[inline]
-    pub fn holds_back(&mut self, descriptor: Descriptor) -> bool {
-        if !self.listeners.resting.contains_key(&descriptor) || self.recover().is_err() {
+    pub fn admission(&mut self, descriptor: Descriptor) -> Option<Admission> {
+        let listener = self.listeners.known.get(&descriptor).filter(|_| !self.lineage.is_inherited())?;
+        if listener.unanswered > 0 {
+            return Some(Admission::Reported);
+        }
+        (self.listeners.resting.contains_key(&descriptor) && self.holds_back(descriptor)).then_some(Admission::Refused)
+    }
+
+    #[cold]
+    fn holds_back(&mut self, descriptor: Descriptor) -> bool {
+        if self.recover().is_err() {
             return false;
         }
         self.wake_if_room();
+        let is_watched = self.listener_slot(descriptor).is_some();
+        let Some(listener) = self.listeners.known.get_mut(&descriptor) else { return false };
+        // A program that was refused and has not added it again learns of clients elsewhere, and would spin.
+        if std::mem::replace(&mut listener.is_refused_unwatched, !is_watched) || !listener.file.holds() {
+            self.listeners.forget(descriptor);
+            self.slots.forget_past(descriptor);
+        }
         self.listeners.resting.contains_key(&descriptor)
-            && self.listeners.known.get(&descriptor).is_some_and(|known| known.unanswered == 0 && known.file.holds())
     }
 
     /// Returns the shortage, if there is one.

@@ -10,6 +10,7 @@ mod sharing;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+pub use self::limit::Admission;
 use super::slots::Polled;
 use super::{Moment, Reactor, Source};
 use crate::backend::listener::{Shortage, announce_accepting, is_near_limit};
@@ -29,6 +30,8 @@ struct Listener {
     unanswered: u8,
     /// Reports in a row that the program could not accept a client for.
     failures: u8,
+    /// An accept was refused while it had no registration, and it has had none since.
+    is_refused_unwatched: bool,
     is_shared: bool,
 }
 
@@ -60,7 +63,8 @@ impl Listeners {
 
     /// Who serves a new registration of this descriptor.
     pub fn classify(&mut self, descriptor: Descriptor) -> Polled {
-        let Some(listener) = self.known.get(&descriptor) else { return Polled::Own(descriptor) };
+        let Some(listener) = self.known.get_mut(&descriptor) else { return Polled::Own(descriptor) };
+        listener.is_refused_unwatched = false;
         // Mistaking another socket for a listener that gets no special treatment does no harm, and saves a system call.
         if (listener.is_shared || self.resting.contains_key(&descriptor)) && !listener.file.holds() {
             self.forget(descriptor);
@@ -69,7 +73,7 @@ impl Listeners {
         Polled::Listener(descriptor)
     }
 
-    /// For a listener that has closed.
+    /// For a listener that has closed, or is not watched any more.
     fn forget(&mut self, descriptor: Descriptor) {
         self.known.remove(&descriptor);
         self.resting.remove(&descriptor);
@@ -80,7 +84,8 @@ impl<S: Source> Reactor<S> {
     /// Call after the program has tried to accept from this socket, with the client that it got. Does nothing
     /// unless the socket is or was watched here. Returns why the listeners have begun to rest, if they have.
     pub fn note_accept(&mut self, descriptor: Descriptor, client: Option<Descriptor>) -> Option<Shortage> {
-        if !self.slots.has_had(descriptor) || self.recover().is_err() {
+        // A child that has not used an inherited reactor must not have it catch signals.
+        if !self.slots.has_had(descriptor) || self.lineage.is_inherited() || self.recover().is_err() {
             return None;
         }
         let now = Moment::now();
@@ -108,8 +113,9 @@ impl<S: Source> Reactor<S> {
         if !self.listeners.known.get(&descriptor).is_some_and(|listener| listener.file.holds()) {
             self.listeners.forget(descriptor);
             let Ok(file) = OpenFile::of(descriptor) else { return };
-            let (attempts, unanswered, failures, is_shared) = Default::default();
-            let listener = Listener { file, trusted_until: now, attempts, unanswered, failures, is_shared };
+            let (trusted_until, attempts, unanswered, failures, is_refused_unwatched, is_shared) = Default::default();
+            let listener =
+                Listener { file, trusted_until, attempts, unanswered, failures, is_refused_unwatched, is_shared };
             self.listeners.known.insert(descriptor, listener);
             self.slots.mark_listener(descriptor);
         }
