@@ -141,7 +141,6 @@ final class Core
                 unset($this->watches[$key], $this->wrapped[$key], $this->reported[$key], $this->lost[$key]);
                 $this->timeout = 0;
                 $watcher?->remove();
-                $watch->subject = $watch->inner = null;
                 isset($this->watches[$key]) || $this->queue->dismiss($key);
 
                 return true;

@@ -66,10 +66,9 @@ final class Agenda
     {
     }
 
-    /** @param array<mixed> $arguments */
-    public function queue(Closure $closure, array $arguments = []): void
+    public function queue(Closure $closure): void
     {
-        $this->microtasks[$this->tail++] = [$closure, $arguments];
+        $this->microtasks[$this->tail++] = [$closure, []];
         $this->core->timeout = 0;
     }
 
@@ -122,18 +121,23 @@ final class Agenda
         } elseif ($callback->enabled !== null) {
             $this->holding -= (int) $callback->enabled & $callback->referenced;
             $callback->enabled = $state;
-            $callback->armed = false;
+            $callback->armed = $callback->spent = false;
             $callback->signalsOwed = 0;
-            $callback->spent = false;
             unset($this->pending[$callback->id]);
             $this->changed[$key = $callback->key] = ++$this->serial;
             if ($state === null) {
                 unset($this->subjects[$key][$callback->id]);
             }
             // A stream's next tick will do, unless it is to be let go. The others end with their last enabled callback.
-            $others = $this->subjects[$key] ?? [];
-            if (!$others || ($callback->kind > Callback::WRITABLE && !self::enabled($others))) {
-                $this->update($key);
+            if ($callback->kind > Callback::WRITABLE) {
+                $others = $this->subjects[$key] ?? [];
+                self::enabled($others) ?: $this->update($key);
+            } elseif ($state === null && empty($this->subjects[$key])) {
+                if (!isset($this->core->watches[$key])) {
+                    unset($this->subjects[$key], $this->changed[$key]);
+                } else {
+                    $this->update($key);
+                }
             }
         }
         if ($this->holding == 0) {
@@ -215,7 +219,7 @@ final class Agenda
     private function listen(int $key, bool $isWriter, array $callbacks): void
     {
         ($isOnly = \count($callbacks) == 1) || \ksort($callbacks);
-        $first = \reset($callbacks);
+        $first = $callbacks[\array_key_first($callbacks)];
         if (($subject = $first->subject) !== null) {
             $listener = $isOnly ? $first : \array_values($callbacks);
             $this->core->addListener($key, $subject, $isWriter, $listener);

@@ -120,12 +120,12 @@ final class Scheduler
             }
         }
         do {
-            $fiber = $this->isParked ? $this->worker : \array_pop($this->spares);
-            // PHP destroys suspended fibers at shutdown, and a later destructor may still use the loop.
-            $fiber = $fiber?->isSuspended() ? $fiber : new Fiber($this->work(...));
+            $this->worker = $this->isParked ? $this->worker : \array_pop($this->spares);
             $this->isParked = false;
-            $this->worker = $fiber;
-            $fiber->isStarted() ? $fiber->resume(++$this->shift) : $fiber->start(++$this->shift);
+            // PHP destroys suspended fibers at shutdown, and a later destructor may still use the loop.
+            $this->worker?->isSuspended()
+                ? $this->worker->resume(++$this->shift)
+                : ($this->worker = new Fiber($this->work(...)))->start(++$this->shift);
             // A worker that a callback has suspended is relieved even before an outcome, as it may be abandoned.
         } while (!$this->isOver && !($agenda->outcome && $this->isParked));
 

@@ -107,7 +107,7 @@ final class Ticker
     private function activate(): void
     {
         $agenda = $this->agenda;
-        foreach ($agenda->changed as $key => $_) {
+        foreach (\array_keys($agenda->changed) as $key) {
             $agenda->update($key);
         }
         foreach ($this->core->lost as $key => $_) {
@@ -119,18 +119,14 @@ final class Ticker
                 // Programs match on these words of Revolt's own driver.
                 . ' ensure all callbacks on closed stream resources are cancelled',
             );
+            $agenda->errorHandler ?? throw $error;
             // As a microtask, since cancelling may run destructors, which may suspend.
-            $agenda->errorHandler === null ? throw $error : $agenda->queue($this->drop(...), [$key, $error]);
-        }
-    }
-
-    private function drop(int $key, \Error $error): void
-    {
-        if ($callbacks = $this->agenda->subjects[$key] ?? []) {
-            foreach ($callbacks as $callback) {
-                $this->agenda->withdraw($callback, null);
-            }
-            throw $error;
+            $agenda->queue(static function () use ($agenda, $key, $error): void {
+                foreach ($callbacks = $agenda->subjects[$key] ?? [] as $callback) {
+                    $agenda->withdraw($callback, null);
+                }
+                $callbacks && throw $error;
+            });
         }
     }
 
