@@ -32,14 +32,17 @@ function greet($client, string $text): void
     $client instanceof Socket ? socket_write($client, $text) : fwrite($client, $text);
 }
 
-/** Forks a process that runs the call, and lives no longer than its parent's patience. Returns its ID. */
+/** Forks a process that runs the call, and ends with this script at the latest. Returns its ID. */
 function background(callable $call): int
 {
-    return in_child(function () use ($call) {
+    $pid = in_child(function () use ($call) {
         pcntl_alarm(3 * PATIENCE / 1000);
         $call();
         posix_kill(getmypid(), SIGKILL);
     });
+    // The alarm would not end one that is stopped. Only its parent finds it still running.
+    register_shutdown_function(fn () => pcntl_waitpid($pid, $status, WNOHANG) === 0 && end_all($pid));
+    return $pid;
 }
 
 function end_all(int ...$pids): void
@@ -112,7 +115,7 @@ function warm_up(string $address, array $pids): void
         $others = array_diff($pids, [$pid]);
         array_map(fn ($other) => posix_kill($other, SIGSTOP) && pcntl_waitpid($other, $status, WUNTRACED), $others);
         visits(2, $address, [$pid]);
-        array_map(fn ($other) => posix_kill($other, SIGCONT) && pcntl_waitpid($other, $status, WCONTINUED), $others);
+        array_map(fn ($other) => posix_kill($other, SIGCONT), $others);
         await_sleep(...$pids);
     }
 }

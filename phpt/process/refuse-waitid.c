@@ -15,3 +15,9 @@ int waitid(int kind, unsigned id, void *info, int options)
     }
     return syscall(SYS_waitid, kind, id, info, options, NULL);
 }
+
+/* The programs that PHP starts may be built for another C library. */
+__attribute__((constructor)) static void alone(void)
+{
+    unsetenv("LD_PRELOAD");
+}
