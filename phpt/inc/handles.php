@@ -107,3 +107,14 @@ function idle_handles($process, string $directory): array
         'file' => new FileWatchHandle($directory, FileWatchHandle::CREATED),
     ];
 }
+
+/** A wrapper for run_code(), under which the calls in refusals.c fail. They make the file $proof. */
+function refusing_by_argument(int $errno, string $proof): array
+{
+    static $library;
+    if (!$library) {
+        $library = scratch_directory() . '/refusals.so';
+        proc_close(proc_open(['cc', '-shared', '-fPIC', '-o', $library, __DIR__ . '/refusals.c'], [], $pipes));
+    }
+    return ['env', "LD_PRELOAD=$library", "REFUSAL=$errno", "REFUSED=$proof"];
+}

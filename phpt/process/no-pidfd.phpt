@@ -32,11 +32,11 @@ foreach (['EPERM', 'EOPNOTSUPP', 'EINVAL', 'ESRCH', 'ENOENT', 'ENOMEM', 'EIO'] a
     echo "pidfd_open, $errno: ", $found === $expected ? "the same\n" : $found;
 }
 
-// strace cannot choose among calls by their arguments.
-$library = scratch_directory() . '/refuse.so';
-passthru('cc -shared -fPIC -o ' . escapeshellarg($library) . ' ' . escapeshellarg(__DIR__ . '/refuse-waitid.c'));
+$proof = scratch_directory() . '/refused';
 foreach (['EPERM' => 1, 'EBADF' => 9, 'EINVAL' => 22, 'EOPNOTSUPP' => 95] as $name => $errno) {
-    $found = $life(['env', "LD_PRELOAD=$library", "REFUSAL=$errno"]);
+    $found = $life(refusing_by_argument($errno, $proof));
+    // Without pidfd_open() there is no such call to refuse.
+    @unlink($proof) || $found === $expected || print "nothing was refused\n";
     echo "waitid, $name: ", strstr($found, "\n") === strstr($expected, "\n") ? "the same\n" : $found;
 }
 ?>
