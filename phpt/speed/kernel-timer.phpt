@@ -12,7 +12,8 @@ need_no_valgrind();
 <?php
 require __DIR__ . '/../inc/strace.php';
 
-echo json_encode(count_calls(__DIR__ . '/pending-timer.php', 'epoll_wait(?=.*, -1\))')), "\n";
+// A machine that stalls for a quarter of a second makes the context look idle, so the best span counts.
+echo max(count_calls(__DIR__ . '/pending-timer.php', 'epoll_wait(?=.*, -1\))')), " waits without a timeout\n";
 foreach (['timerfd_create,epoll_pwait2,ppoll:error=EOPNOTSUPP', 'timerfd_settime,epoll_pwait2:error=EINVAL'] as $refusal) {
     $command = ['strace', '-o', '/dev/null', '-e', "inject=$refusal", PHP_BINARY, __DIR__ . '/pending-timer.php'];
     proc_close(proc_open($command, [], $pipes));
@@ -21,17 +22,20 @@ foreach (['timerfd_create,epoll_pwait2,ppoll:error=EOPNOTSUPP', 'timerfd_settime
 --EXPECT--
 timeout: 100 events
 timer: 100 events
+timer descriptors of an idle context: 0
 an earlier, an equal and a later timeout: [true,true,true]
 a timer: true
 a child and its parent: [1,true]
-{"timeout":100,"timer":100}
+100 waits without a timeout
 timeout: 100 events
 timer: 100 events
+timer descriptors of an idle context: 0
 an earlier, an equal and a later timeout: [true,true,true]
 a timer: true
 a child and its parent: [1,true]
 timeout: 100 events
 timer: 100 events
+timer descriptors of an idle context: 0
 an earlier, an equal and a later timeout: [true,true,true]
 a timer: true
 a child and its parent: [1,true]

@@ -13,13 +13,20 @@ $busy = watch($context, ($pair = ready_pair())[0]);
 array_map(fn () => $context->wait(3_600_000), range(1, 1000));
 measure('timeout', fn () => count($context->wait(3_600_000)));
 $timer = $context->add(new TimerHandle(1_800_000), POLL_EVENT_READ);
+array_map(fn () => $context->wait(), range(1, 1000));
 measure('timer', fn () => count($context->wait()));
 $timer->remove();
+
+$timerfds = fn () => count(preg_grep('/timerfd/', array_map(fn ($path) => @readlink($path), glob('/proc/self/fd/*'))));
+$busy->modifyEvents(0);
+for ($deadline = time() + PATIENCE / 1000; $timerfds() && time() < $deadline; $context->wait(50)) {
+}
+say('timer descriptors of an idle context', $timerfds());
 
 /** Has events end enough waits for the alarm to be set, and then runs the call with nothing ready. */
 $afterEvents = function (int $timeout, Closure $call) use ($context, $busy) {
     $busy->modifyEvents(POLL_EVENT_READ);
-    array_map(fn () => $context->wait($timeout), range(1, 20));
+    array_map(fn () => $context->wait($timeout), range(1, 1020));
     $busy->modifyEvents(0);
     return $call();
 };

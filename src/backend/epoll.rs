@@ -36,7 +36,7 @@ fn events_of(flags: u32) -> Events {
 pub struct Epoll {
     /// `None` only after a failed `reset`.
     instance: Option<OwnedFd>,
-    /// A timerfd, from the first `set_alarm` on.
+    /// A timerfd, from `set_alarm` until `remove_alarm`.
     alarm: Option<OwnedFd>,
     watched: usize,
     /// Has room for every watched descriptor, so that one call fetches all that is ready.
@@ -125,6 +125,11 @@ impl Backend for Epoll {
             .iter()
             .try_for_each(|alarm| timerfd_settime(alarm, TimerfdTimerFlags::empty(), &setting).map(drop))?;
         Ok(())
+    }
+
+    fn remove_alarm(&mut self) {
+        // Closing is not enough, since a forked child may hold it too.
+        self.alarm.take().inspect(|alarm| _ = self.remove(alarm.as_raw_fd()));
     }
 
     fn modify(&mut self, descriptor: Descriptor, token: Token, interest: Events) -> io::Result<()> {

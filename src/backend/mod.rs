@@ -104,6 +104,9 @@ pub trait Backend {
         Err(io::ErrorKind::Unsupported.into())
     }
 
+    /// Cancels the alarm, and closes what it has opened for that.
+    fn remove_alarm(&mut self) {}
+
     /// Replaces the interest, and reports present readiness afresh even if it is unchanged.
     fn modify(&mut self, descriptor: Descriptor, token: Token, interest: Events) -> io::Result<()>;
 

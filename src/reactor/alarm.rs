@@ -13,6 +13,9 @@ const EARLY_ENDS_AT_FIRST: u16 = 1000;
 /// Setting it again takes a system call, which this many more make up for.
 const EARLY_ENDS_BETWEEN: u16 = 16;
 
+/// It rings after this long at most, so that a loop which has turned idle gives the descriptor back.
+const LONGEST: Duration = Duration::from_millis(250);
+
 pub struct Alarm {
     rings_at: Option<Moment>,
     /// How many more waits must end early before it is set.
@@ -32,23 +35,39 @@ impl Alarm {
         if self.rings_at.is_some_and(|rings_at| rings_at <= until) {
             return None;
         }
-        if self.countdown == 0 {
-            if backend.set_alarm(timeout).is_ok() {
-                *self = Self { rings_at: Some(until), countdown: EARLY_ENDS_BETWEEN };
-                return None;
-            }
-            self.countdown = EARLY_ENDS_AT_FIRST;
+        if self.countdown > 0 || !self.set(backend, timeout.min(LONGEST)) {
+            return Some(timeout);
         }
-        Some(timeout)
+        // The clock has moved on since `timeout` was taken, which must not leave the same deadline uncovered.
+        self.rings_at = self.rings_at.min(Some(until));
+        None
     }
 
-    /// A wait that had a timeout of its own has ended with events.
+    /// False if the system refuses.
+    #[cold]
+    fn set(&mut self, backend: &mut dyn Backend, delay: Duration) -> bool {
+        let is_set = backend.set_alarm(delay).is_ok();
+        if is_set {
+            *self = Self { rings_at: Some(Moment::now().after(delay)), countdown: EARLY_ENDS_BETWEEN };
+        } else {
+            self.remove(backend);
+        }
+        is_set
+    }
+
+    fn remove(&mut self, backend: &mut dyn Backend) {
+        backend.remove_alarm();
+        *self = Self::default();
+    }
+
+    /// A wait that had a time limit has ended with events.
     #[inline]
     pub fn note_early_end(&mut self) {
         self.countdown = self.countdown.saturating_sub(1);
     }
 
-    pub fn note_rung(&mut self) {
-        self.rings_at = None;
+    /// It is set again if the loop is still busy.
+    pub fn note_rung(&mut self, backend: &mut dyn Backend) {
+        if self.countdown > 0 { self.remove(backend) } else { _ = self.set(backend, LONGEST) }
     }
 }

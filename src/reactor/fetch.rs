@@ -34,7 +34,7 @@ impl<S: Source> Reactor<S> {
         let may_time_out = match (timeout, until) {
             (Some(rest), Some(until)) if !rest.is_zero() && needs_backend && self.installed > 0 => {
                 timeout = self.alarm.cover(&mut *self.backend, rest, until);
-                timeout.is_some()
+                true
             }
             _ => false,
         };
@@ -141,7 +141,7 @@ impl<S: Source> Reactor<S> {
     #[cold]
     fn note_slotless(&mut self, token: Token, events: Events) {
         match token.slot {
-            _ if token == Token::ALARM => self.alarm.note_rung(),
+            _ if token == Token::ALARM => self.alarm.note_rung(&mut *self.backend),
             LISTED_SLOT => self.note_from_kernel(token.generation, Events::READ),
             SHARED_SLOT if self.collect_shared(token, events) => self.inspect_rung(),
             // Its descriptor closed unannounced while a duplicate lives on, so it cannot be deleted.

@@ -74,6 +74,7 @@ final class HttpServiceTest extends TestCase
     {
         $this->start(100);
         $clients = array_map($this->send(...), array_fill(0, 300, self::GET));
+        $this->server->expect('/limit of 100 open files/');
         foreach ($clients as $client) {
             self::assertSame("Hello\n", self::receive($client));
             fclose($client);
