@@ -23,6 +23,7 @@ foreach (['timerfd_create,epoll_pwait2,ppoll:error=EOPNOTSUPP', 'timerfd_settime
 timeout: 100 events
 timer: 100 events
 timer descriptors of an idle context: 0
+after a crowd: [0,0]
 an earlier, an equal and a later timeout: [true,true,true]
 a timer: true
 a child and its parent: [1,true]
@@ -30,12 +31,14 @@ a child and its parent: [1,true]
 timeout: 100 events
 timer: 100 events
 timer descriptors of an idle context: 0
+after a crowd: [0,0]
 an earlier, an equal and a later timeout: [true,true,true]
 a timer: true
 a child and its parent: [1,true]
 timeout: 100 events
 timer: 100 events
 timer descriptors of an idle context: 0
+after a crowd: [0,0]
 an earlier, an equal and a later timeout: [true,true,true]
 a timer: true
 a child and its parent: [1,true]

@@ -17,11 +17,28 @@ array_map(fn () => $context->wait(), range(1, 1000));
 measure('timer', fn () => count($context->wait()));
 $timer->remove();
 
-$timerfds = fn () => count(preg_grep('/timerfd/', array_map(fn ($path) => @readlink($path), glob('/proc/self/fd/*'))));
+$directory = '/proc/' . getmypid() . '/fd';
+$timerfds = fn () => count(preg_grep('/timerfd/', array_map(fn ($path) => @readlink($path), glob("$directory/*"))));
 $busy->modifyEvents(0);
 for ($deadline = time() + PATIENCE / 1000; $timerfds() && time() < $deadline; $context->wait(50)) {
 }
 say('timer descriptors of an idle context', $timerfds());
+
+// Its last stream is busy, and so served by poll(2) alone. A child watches it wait without a timeout.
+$last = context();
+$others = array_map(fn ($pair) => watch($last, $pair[0]), $idle);
+watch($last, ($own = ready_pair())[0]);
+array_map(fn () => $last->wait(3_600_000), range(1, 1020));
+array_map(fn ($watcher) => $watcher->remove(), $others);
+array_map(fn () => $last->wait(), range(1, 5));
+fread($own[0], 1);
+$child = in_child(function () use ($timerfds, $own) {
+    for ($deadline = time() + PATIENCE / 1000; $timerfds() && time() < $deadline; usleep(20_000)) {
+    }
+    fwrite($own[1], 'x');
+});
+$last->wait();
+say('after a crowd', [$timerfds(), reap($child)]);
 
 /** Has events end enough waits for the alarm to be set, and then runs the call with nothing ready. */
 $afterEvents = function (int $timeout, Closure $call) use ($context, $busy) {

@@ -43,6 +43,18 @@ impl Alarm {
         None
     }
 
+    /// The timeout for a wait that leaves the backend out, and so would not hear the alarm ring.
+    #[inline]
+    pub fn limit(&mut self, backend: &mut dyn Backend, timeout: Option<Duration>) -> Option<Duration> {
+        let Some(rings_at) = self.rings_at else { return timeout };
+        let left = rings_at.since(Moment::now());
+        if left.is_zero() {
+            self.remove(backend);
+            return timeout;
+        }
+        Some(timeout.map_or(left, |timeout| timeout.min(left)))
+    }
+
     /// False if the system refuses.
     #[cold]
     fn set(&mut self, backend: &mut dyn Backend, delay: Duration) -> bool {

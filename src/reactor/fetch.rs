@@ -32,7 +32,11 @@ impl<S: Source> Reactor<S> {
             timeout = AT_ONCE;
         }
         let may_time_out = match (timeout, until) {
-            (Some(rest), Some(until)) if !rest.is_zero() && needs_backend && self.installed > 0 => {
+            _ if uses_probe && !(needs_backend && self.installed > 0) => {
+                timeout = self.alarm.limit(&mut *self.backend, timeout);
+                false
+            }
+            (Some(rest), Some(until)) if !rest.is_zero() => {
                 timeout = self.alarm.cover(&mut *self.backend, rest, until);
                 true
             }
