@@ -18,14 +18,14 @@ sh('mkdir 1 2 outside; touch 1/file 2/file outside/secret; ln -s 1 current; ln -
 // From PHP 8.3 on, ini_set() would resolve the link at once.
 run_php('-d', "open_basedir=$root/current:" . dirname(__DIR__), '-r', <<<'PHP'
     require $argv[1];
-    show_steps([new FileWatchHandle(getcwd() . '/current/link')], [
+    show_steps([new FileWatchHandle("$argv[2]/current/link")], array_map(fn ($step) => "cd $argv[2]; $step", [
         'inside' => 'echo 1 >> 1/file',
         'led outside' => 'ln -s ../outside/secret new; mv new 1/file',
         'outside' => 'echo 1 >> outside/secret; rm outside/secret; touch outside/secret',
         'open_basedir has moved along' => 'ln -s file 2/link; ln -sfn 2 current',
         'inside again' => 'echo 1 >> 2/file',
-    ]);
-    PHP, __DIR__ . '/helpers.php');
+    ]));
+    PHP, __DIR__ . '/helpers.php', $root);
 ?>
 --EXPECT--
 inside: [MODIFIED link, CLOSE_WRITE link]

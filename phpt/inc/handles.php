@@ -58,7 +58,8 @@ function await_end($process): ProcessHandle
 function run_code(string $code, array $wrapper = [], array $options = []): void
 {
     $command = [...$wrapper, PHP_BINARY, ...$options, '-r', 'require ' . var_export(__FILE__, true) . "; $code"];
-    $process = proc_open($command, [1 => ['pipe', 'w']], $pipes);
+    // A thread-safe PHP's chdir() does not reach the system.
+    $process = proc_open($command, [1 => ['pipe', 'w']], $pipes, getcwd() ?: null);
     echo stream_get_contents($pipes[1]);
     $end = await_end($process);
     if ($end->getExitCode() !== 0) {
